@@ -10,10 +10,13 @@ from generator.core.runner import Runner
 
 
 class Run(Protocol):
-    """Runs a program on a campaign's runners, on `only` those named, or `on` a runner from outside the campaign."""
+    """Runs a program on a campaign's runners, on `only` those named, or `on` a runner from outside the campaign.
+
+    Long output is cut down, unless it is asked for `whole`.
+    """
 
     def __call__(
-        self, program: Program, *, only: Sequence[str] | None = None, on: Runner | None = None
+        self, program: Program, *, only: Sequence[str] | None = None, on: Runner | None = None, whole: bool = False
     ) -> tuple[Outcome, ...]: ...
 
 

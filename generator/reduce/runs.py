@@ -9,6 +9,7 @@ from typing import Any
 
 from generator.core.outcome import Ending, Outcome
 from generator.core.program import Program
+from generator.core.runner import Runner
 from generator.reduce.search import Stopped
 from generator.run.panel import Panel
 
@@ -19,7 +20,7 @@ SECONDS_FLOOR = 5
 HANG_SECONDS_FLOOR = 2
 """Lower, because every candidate that still hangs takes this long."""
 
-_Key = tuple[Program, str, str, bool, bool, int]
+_Key = tuple[Program, str, str, bool, bool, bool, int]
 
 
 class Cache:
@@ -67,12 +68,12 @@ class Runs:
         self._cache, self._together = cache or Cache(), together
         self._lock = threading.Lock()
 
-    def __call__(self, program: Program, *, only: Sequence[str] | None = None, **how: Any) -> tuple[Outcome, ...]:
+    def __call__(
+        self, program: Program, *, only: Sequence[str] | None = None, on: Runner | None = None, whole: bool = False
+    ) -> tuple[Outcome, ...]:
         if self.stop():
             raise Stopped
-        if any(how.values()):
-            return self._counted(self.panel.run(program, only=only, **how))
-        return self.each(program, only)
+        return self._counted(self.panel.run(program, on=on)) if on else self.each(program, only, whole=whole)
 
     def each(self, program: Program, only: Sequence[str] | None = None, **how: Any) -> tuple[Outcome, ...]:
         names = [name for name in self.panel.names if only is None or name in only]
@@ -88,16 +89,18 @@ class Runs:
         *,
         cold: bool = False,
         twice: bool = False,
+        whole: bool = False,
         attempt: int = 0,
         patience: int = 1,
     ) -> Outcome:
         """Another `attempt` is another run. `patience` multiplies the timeout."""
         cold, timeout = cold or self.cold, self.timeout * patience
         build = self.panel.builds[self.panel.names.index(name)]
-        key = (program.stored(), name, build.digest, cold, twice, attempt)
+        key = (program.stored(), name, build.digest, cold, twice, whole, attempt)
         outcome = self._cache.get(key)
         if outcome is None or (hung(outcome) and outcome.seconds < timeout):
-            (outcome,) = self._counted(self.panel.run(program, only=[name], cold=cold, timeout=timeout, twice=twice))
+            ran = self.panel.run(program, only=[name], cold=cold, timeout=timeout, twice=twice, whole=whole)
+            (outcome,) = self._counted(ran)
             self._cache.put(key, outcome)
         return outcome
 

@@ -63,8 +63,12 @@ class Panel:
         timeout: float | None = None,
         twice: bool = False,
         together: bool = False,
+        whole: bool = False,
     ) -> tuple[Outcome, ...]:
-        """`twice` repeats the steps that must be stable. `together` runs all runners at once, for someone who waits."""
+        """`twice` repeats the steps that must be stable. `together` runs all runners at once, for someone who waits.
+
+        `whole` cuts no output down. It is for probes, whose outcomes are read and never stored.
+        """
         if on:
             return Panel(self.language, [on], self.workspace, self.limits).run(program, cold=cold, timeout=timeout)
         limits = self.limits if timeout is None else replace(self.limits, timeout=timeout)
@@ -82,8 +86,10 @@ class Panel:
 
         if together and len(chosen) > 1:
             with ThreadPoolExecutor(len(chosen)) as threads:
-                return _capped(tuple(threads.map(run_one, chosen)))
-        return _capped(tuple(map(run_one, chosen)))
+                outcomes = tuple(threads.map(run_one, chosen))
+        else:
+            outcomes = tuple(map(run_one, chosen))
+        return outcomes if whole else _capped(outcomes)
 
     def check_builds(self) -> None:
         """Raises `BuildChanged`, after ending that runner's hosts. Whatever ran since the last check is void."""

@@ -11,7 +11,7 @@ from generator.languages.clojure.outcomes import mismatches, read
 from generator.languages.clojure.parser import parse, span_at
 from generator.languages.clojure.printer import flat
 from generator.languages.clojure.reduction import values
-from generator.languages.clojure.reduction.fault import Fault, find_fault, operands
+from generator.languages.clojure.reduction.fault import Fault, cut_short, find_fault, operands
 from generator.languages.clojure.reduction.harmless import harmless
 from generator.languages.clojure.reduction.trace import Frame
 from generator.languages.clojure.reduction.twin import Twin, find_twin
@@ -28,6 +28,8 @@ def blame(program: Program, outcomes: Sequence[Outcome], run: Run) -> Blame | No
     readings = {read(program, outcome) for outcome in outcomes}
     if not twin or len(readings) > 1:
         fault = find_fault(program, run)
+        if fault and fault.traces.cut_short - cut_short(outcomes):
+            return None  # The probes took too long or said too much, and where they stopped is chance.
         if fault or len({reading._replace(complaint="") for reading in readings}) > 1:
             return _blame_fault(program, fault) if fault else None
     return _blame_twin(program, twin, outcomes) if twin else None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from generator.core.evidence import Run
-from generator.core.outcome import Outcome
+from generator.core.outcome import Ending, Outcome
 from generator.core.program import Program
 from generator.core.tree import Node
 from generator.languages.clojure import forms
@@ -30,6 +30,8 @@ class Traces:
     roots: tuple[Frame, ...]
     mixed: bool
     """The runners are of different dialects."""
+    cut_short: frozenset[str]
+    """The runners on which it reached a limit."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def operation_of(tree: Node, site: Site) -> str:
 
 def trace(program: Program, run: Run, limit: int = LIMITS[0], only: Sequence[str] | None = None) -> Traces:
     tree, sites, text = _probed(program.text, limit)
-    return _read(tree, sites, run(replace(program, text=text, tree=None), only=only))
+    return _read(tree, sites, run(replace(program, text=text, tree=None), only=only, whole=True))
 
 
 @lru_cache(maxsize=4)
@@ -84,7 +86,12 @@ def _probed(text: str, limit: int) -> tuple[Node, tuple[Site, ...], str]:
 @lru_cache(maxsize=4)
 def _read(tree: Node, sites: tuple[Site, ...], outcomes: tuple[Outcome, ...]) -> Traces:
     roots = tuple(read_trace(sites, outcome) for outcome in outcomes)
-    return Traces(tree, tuple(outcome.runner for outcome in outcomes), roots, values.mixes_dialects(outcomes))
+    runners = tuple(outcome.runner for outcome in outcomes)
+    return Traces(tree, runners, roots, values.mixes_dialects(outcomes), cut_short(outcomes))
+
+
+def cut_short(outcomes: Sequence[Outcome]) -> frozenset[str]:
+    return frozenset(each.runner for each in outcomes if each.last.ending is not Ending.EXITED)
 
 
 def find_fault(program: Program, run: Run) -> Fault | None:

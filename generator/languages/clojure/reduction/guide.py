@@ -16,6 +16,7 @@ from generator.languages.clojure.reduction import macros, values
 from generator.languages.clojure.reduction.definitions import symbols, without_remarks, without_unused
 from generator.languages.clojure.reduction.descent import Descent, Pattern, holds, pattern
 from generator.languages.clojure.reduction.fault import Fault, Traces, find_fault, operands, trace
+from generator.languages.clojure.reduction.library import unfolded
 from generator.languages.clojure.reduction.screen import Screen, subject
 from generator.languages.clojure.reduction.slices import every_call, every_slice, printing, slices_of, steady_values
 from generator.languages.clojure.reduction.symptom import Symptom, symptom
@@ -87,8 +88,8 @@ class BlameGuide(ValueGuide):
     def __init__(
         self, syntax: Syntax, origin: Program, outcomes: Sequence[Outcome], blame: Blame | None, run: Run
     ) -> None:
-        healthy = next((each for each in outcomes if each.last.succeeded), outcomes[0])
-        super().__init__(syntax, origin, run, [healthy.runner])
+        self._healthy = next((each for each in outcomes if each.last.succeeded), outcomes[0]).runner
+        super().__init__(syntax, origin, run, [self._healthy])
         self.blame = blame
         self._outcomes, self._mixed = outcomes, values.mixes_dialects(outcomes)
         self._screen = Screen(origin, run, hangs=values.HANGS in map(abrupt_end, outcomes))
@@ -99,15 +100,18 @@ class BlameGuide(ValueGuide):
         """What every candidate has to hold."""
         self._symptoms: set[Symptom] = set()
         self._descended: set[Node] = set()
+        self._deeper: set[Node] = set()
+        """Programs that show the fault in a function that the blamed one calls."""
 
     def shortcuts(self, tree: Node) -> Iterator[Node]:
         fault = find_fault(self._program(tree), self._run) if self.blame else None
         self._hidden = _hidden_in(fault) if fault else set()
-        named = fault and not self._hidden and (head(fault.site.node) or fault.site.watched)
-        self._operation = fault.operation if fault and named else ""
+        self._operation = _name_of(fault) if fault else ""
         if tree in self._descended:
             return
         steps = self._descend(tree, fault)
+        if steps and fault and not self._mixed:
+            steps += self._into_library(steps[-1])
         self._descended.update(steps[-1:])
         # The screen may have been misled, perhaps only in its last steps.
         yield from (*steps[::-1][:_FALLBACKS], *steps[:1])
@@ -115,6 +119,22 @@ class BlameGuide(ValueGuide):
             # The fault is in something that the probes themselves use.
             self.blame, self._operation, self._pattern = None, "", ()
             self._screen = Screen(self._origin, lambda *_, **__: ())
+
+    def _into_library(self, step: Node) -> list[Node]:
+        """Smaller programs for the functions below the one called, while a copy of its source is just as wrong."""
+        copy = unfolded(step, self._run, self._healthy)
+        if not copy or [results for *_, results in self._screen.results([(copy, None)])] != [self._screen.known(step)]:
+            return []
+        fault = find_fault(self._program(copy), self._run)
+        outer, inner = self._operation, _name_of(fault) if fault else ""
+        self._operation = inner
+        last = self._descend(copy, fault)[-1:] if inner else []
+        self._operation = outer
+        if not last or _weight(last[0]) >= _weight(step):
+            return []
+        self._hidden.add(inner)
+        self._deeper.update(last)
+        return [*last, *self._into_library(last[0])]
 
     def _descend(self, tree: Node, fault: Fault | None) -> list[Node]:
         if fault is None:
@@ -161,6 +181,8 @@ class BlameGuide(ValueGuide):
 
     def allows(self, program: Program) -> bool:
         """Not what the screen has seen pass, nor what it has seen fail in another way over the same operation."""
+        if program.tree in self._deeper:
+            return True
         if not holds(program.tree, self._operation):
             return False
         results = self._screen.known(program.tree)
@@ -229,6 +251,12 @@ def _all_agree(outcomes: Sequence[Outcome]) -> bool:
 
 def _symptom_of(blame: Blame) -> Symptom:
     return symptom([value for _, value in blame.values])
+
+
+def _name_of(fault: Fault) -> str:
+    """The operation, if every program with this fault has to hold it."""
+    named = not _hidden_in(fault) and (head(fault.site.node) or fault.site.watched)
+    return fault.operation if named else ""
 
 
 def _hidden_in(fault: Fault) -> set[str]:

@@ -181,6 +181,8 @@ class _Walker:
             for child, where in _parts(node, path, 1):
                 if where[-1] % 2 or where[-1] == len(node.children) - 1:
                     self._expression(child, where, scope)
+        elif name == "eval" and node.children[-1].kind == forms.QUOTE:
+            self._expression(node.children[-1].children[0], (*path, len(node.children) - 1, 0), _Scope({}))
         elif name in ("set!", "new"):
             self._mention(node.children[1], (*path, 1), scope)
             self._expressions(node, path, 2, scope)

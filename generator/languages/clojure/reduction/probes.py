@@ -20,8 +20,12 @@ _TURN, _VALUE = forms.symbol("smith-turn-now"), forms.symbol("smith-value-now")
 
 
 @cache
+def shipped(name: str) -> str:
+    return (File(__file__).parent / name).read_text()
+
+
 def prelude(name: str) -> str:
-    return "".join((File(__file__).parent / each).read_text() for each in ("probe.clj", name))
+    return shipped("probe.clj") + shipped(name)
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ class Screen:
         text = "\n".join([prelude("screen.clj"), *map(flat, shared), *calls, ""])
         columns = [
             {each.number: each.data if each.event == "leave" else abrupt_end(outcome) for each in reports(outcome)}
-            for outcome in self._run(replace(self._origin, text=text, tree=None))
+            for outcome in self._run(replace(self._origin, text=text, tree=None), whole=True)
         ]
         reached = [number for number in range(len(programs)) if all(number in column for column in columns)]
         for number in reached:

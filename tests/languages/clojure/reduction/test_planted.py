@@ -1,6 +1,7 @@
 """Blame and reduction on a real JVM, with many faults planted in it at once."""
 
 import shlex
+from functools import partial
 
 import pytest
 
@@ -104,6 +105,12 @@ def test_blame_and_defuse_reach_into_any_position(panel, text, marked, wrong):
     assert after[0] == right or "reset!" in text  # Its effect goes with it.
 
 
+def test_blame_holds_when_the_probes_print_more_than_a_stored_outcome_keeps(panel):
+    wide = '(dotimes [i 30] (count (apply str (repeat 1000 "' + "x" * 30 + '"))))'
+    blame = blamed(panel, f"{wide} (prn (hash [(quot -7 2) {wide}]))")
+    assert (blame.operation, blame.arguments) == ("quot", ("-7", "2"))
+
+
 def test_defusing_one_fault_leaves_the_next_and_all_other_values(panel):
     program = Program("(prn (for [x [-7 9 -9]] (quot x 2)) (pop [1 2]))")
     defused = LANGUAGE.defuse(program, blamed(panel, program.text))
@@ -128,7 +135,7 @@ def test_a_failure_that_probes_hide_is_reduced_without_blame(panel):
         (["(and (pos? n) (neg? n))"], "(prn (and 0 1))"),
         (["(reset! total (- n))"], "(prn @(doto (atom 0) (reset! -1)))"),
         (["(subvec [1 2 3] 2 2)"], "(subvec [] 0 0)"),
-        (["(conj [:a :b] n)"], "(prn (conj [0 0] 1))"),
+        (["(conj [:a :b] n)", "(into (vector-of :long) (range n))", "(eval '(conj [1 2] 3))"], "(prn (conj [0 0] 1))"),
         (["(mapv (fn [x] (* 2 (unchecked-add x n))) [5 6])"], "(prn (mapv (fn [a] (unchecked-add 0 0)) [0]))"),
         (["(let [v (subvec [1 2 3] 1)] (if (empty? v) 1 2))"], "(prn (empty? (subvec [0] 0)))"),
     ],
@@ -156,14 +163,15 @@ def test_generated_programs_reduce_in_few_runs_and_are_confirmed_cold(panel):
 
 def test_a_hang_is_blamed(panel):
     program = Program("(prn (inc (mod 5 (- 3))))")
-    blame = LANGUAGE.blame(program, (), lambda program, only: panel.run(program, only=only, timeout=8))
+    run = partial(panel.run, timeout=4)
+    blame = LANGUAGE.blame(program, run(program), run)
     assert (blame.operation, blame.values) == ("mod", (("healthy", "-1"), ("planted", "hangs")))
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_probes_leave_a_generated_program_as_it_was(alone, seed):
     program, seen = LANGUAGE.generate(seed, LANGUAGE.options()), []
-    trace(program, lambda probed, only: seen.extend(alone.run(probed)) or tuple(seen))
+    trace(program, lambda probed, **_: seen.extend(alone.run(probed)) or tuple(seen))
     printed = [each for each in seen[0].last.stdout.text.splitlines() if not each.startswith("[:smith/")]
     assert printed == alone.run(program)[0].last.stdout.text.splitlines()
 
