@@ -1,6 +1,6 @@
 """The flags that choose runners, for every command that runs programs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +10,9 @@ from generator.cli.flags import declared_flags, filled
 from generator.core.errors import SmithError
 from generator.core.language import Language
 from generator.core.options import flag
-from generator.core.runner import Runner
+from generator.core.runner import Runner, short_name
 from generator.drive.campaign import named_apart, preset_named
 
-_LONGEST_NAME = 40
 _DECLARATIONS = {
     "name": ("NAME", "what to call runner I, counting from 0"),
     "dialect": ("D", "the dialect that runner I implements"),
@@ -46,22 +45,26 @@ def preset_asked(language: Language[Any], given: Mapping[str, Any]) -> str | Non
     return None if given["runner"] else preset_named(language).name
 
 
-def chosen_runners(language: Language[Any], given: Mapping[str, Any]) -> tuple[Runner, ...]:
-    """The preset's runners, then each `--runner`."""
+def typed_runner(language: Language[Any], text: str, given: Mapping[str, Any]) -> Runner:
+    runner = language.equip(language.runner(text), filled(language.setup, given))
+    return replace(runner, name=short_name(runner.name))
+
+
+def chosen_runners(
+    language: Language[Any], given: Mapping[str, Any], *, before: Sequence[Runner] = ()
+) -> tuple[Runner, ...]:
+    """The preset's runners, then each `--runner`. Those `before` them are not counted by `--runner-name`."""
     runners: list[Runner] = []
-    setup = filled(language.setup, given)
     if name := preset_asked(language, given):
         preset = preset_named(language, name)
         for need in preset.needs:
             if not given.get(need):
                 raise SmithError(f"The preset {name} needs {flag(need)}.")
-        runners += preset.runners(setup)
-    for runner in (language.equip(language.runner(text), setup) for text in given["runner"]):
-        name = runner.name.removesuffix(" {}")
-        runners.append(replace(runner, name=name if len(name) <= _LONGEST_NAME else f"runner-{len(runners)}"))
+        runners += preset.runners(filled(language.setup, given))
+    runners += [typed_runner(language, text, given) for text in given["runner"]]
     for field in _DECLARATIONS:
         for index, value in given[f"runner_{field}"]:
             if not 0 <= index < len(runners):
                 raise SmithError(f"--runner-{field} names runner {index}, but they run from 0 to {len(runners) - 1}.")
             runners[index] = replace(runners[index], **{field: value})
-    return named_apart(runners)
+    return named_apart([*before, *runners])

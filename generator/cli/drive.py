@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from generator.cli.choose import chosen_runners, preset_asked, runner_flags
+from generator.cli.choose import chosen_runners, preset_asked, runner_flags, typed_runner
 from generator.cli.flags import SETTINGS, Seconds, declared_flags, filled, jobs_flag, language_flag, refuse_both
 from generator.cli.report import Report
 from generator.cli.screen import Screen
@@ -19,7 +19,7 @@ from generator.core.options import Options, Shape, Value
 from generator.core.runner import Runner
 from generator.core.seeds import Seeds
 from generator.drive import findings
-from generator.drive.campaign import Campaign, named_apart, preset_named
+from generator.drive.campaign import Campaign, preset_named
 from generator.drive.corpus import Corpus
 from generator.drive.pool import Pool
 from generator.drive.replay import replay
@@ -101,12 +101,14 @@ def _runners(language: Language[Any], given: Mapping[str, Any]) -> tuple[tuple[R
     runners, asked = chosen_runners(language, given), given["baseline"]
     if not asked:
         return runners, ""
-    typed = language.equip(language.runner(asked), filled(language.setup, given))
-    baseline = next((runner for runner in runners if runner.name == asked or runner.steps == typed.steps), typed)
-    runners = named_apart([baseline, *(runner for runner in runners if runner != baseline)])
+    typed = typed_runner(language, asked, given)
+    if baseline := next((runner for runner in runners if runner.name == asked or runner.steps == typed.steps), None):
+        runners = (baseline, *(runner for runner in runners if runner != baseline))
+    else:
+        runners = chosen_runners(language, given, before=[typed])
     if len(runners) < 2:
         raise SmithError("--baseline needs another runner to compare with it. Add one with --runner.")
-    return runners, baseline.name
+    return runners, runners[0].name
 
 
 def _check_writable(*paths: Path | None) -> None:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # Printing one program needs none of these, and has to start 
 
     from generator.core.evidence import Blame, Excuse, Exhibit, Reading, Run
     from generator.core.outcome import Outcome
-    from generator.core.runner import HostCommand, InProcess, Inspection, Runner
+    from generator.core.runner import HostCommand, InProcess, Inspection, Runner, Step
     from generator.core.syntax import Syntax
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -138,6 +138,12 @@ class Language(ABC, Generic[OptionsT]):
         from generator.core.runner import Runner
 
         return Runner.of(text)
+
+    def stepwise(self, name: str, steps: "Sequence[Step]") -> "Runner":
+        """The runner for steps that a person typed, which build the program and then run it. It looks for nothing."""
+        from generator.core.runner import Runner
+
+        return Runner(name, tuple(steps))
 
     def equip(self, runner: "Runner", setup: Any) -> "Runner":
         """A runner that a person typed, with what the `Setup` adds to every runner, such as a class path."""

@@ -1,11 +1,39 @@
 """What runs a program: runners, their steps, their hosts and their builds."""
 
 import re
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from generator.core.errors import SmithError
 from generator.core.program import Program
+
+LONGEST_NAME = 32
+
+
+def words_of(command: str) -> list[str]:
+    """Without their quotes, and with each shell operator as a word of its own."""
+    lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    try:
+        return list(lexer)
+    except ValueError:  # The shell will say what is wrong with its quotes.
+        return command.split()
+
+
+def executable_name(command: str) -> str:
+    """`cd build && A=1 ./bin/cc -O2` -> `cc`"""
+    words = words_of(command)
+    words = words[3:] if words[:1] == ["cd"] else words
+    executable = next((word for word in words if "=" not in word and word not in ("env", "exec", "(")), "")
+    return PurePosixPath(executable).name[:LONGEST_NAME] or "runner"
+
+
+def short_name(command: str) -> str:
+    """For a runner that was given none. Names stand in every title, so a long command lends only its executable's."""
+    plain = " ".join(command.split()).removesuffix(" {}")
+    return plain if len(plain) <= LONGEST_NAME else executable_name(command)
 
 
 def check_file_name(name: str) -> None:

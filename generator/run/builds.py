@@ -2,14 +2,13 @@
 
 import hashlib
 import os
-import shlex
 import shutil
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice, pairwise
 from pathlib import Path
 
-from generator.core.runner import Build, Inspection, Runner
+from generator.core.runner import Build, Inspection, Runner, words_of
 
 _CODE = {".jar", ".class", ".clj", ".cljc", ".cljs", ".js", ".mjs", ".py", ".sh", ".so", ".dylib"}
 _MAX_FILES = 20_000
@@ -29,12 +28,7 @@ def has_changed(build: Build) -> bool:
 
 def _named(runner: Runner, folder: Path, environment: Mapping[str, str]) -> Iterator[Path]:
     """The executables and code that the commands name, apart from what they themselves write."""
-    lexer = shlex.shlex(runner.prefix or runner.command, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    try:
-        words = list(lexer)
-    except ValueError:  # The shell will say what is wrong with its quotes.
-        return
+    words = words_of(runner.prefix or runner.command)
     written = {word for before, word in pairwise(words) if before in ("-o", ">", ">>")}
     for before, word in pairwise([";", *words]):
         if word in written or "{}" in word or "{dir}" in word:

@@ -15,7 +15,6 @@ from smithweb.campaigns import declared
 from smithweb.campaigns.control import MAX_UPLOAD_BYTES
 from smithweb.campaigns.models import Campaign
 from smithweb.runners.control import register, typed
-from smithweb.runners.forms import short_name
 from smithweb.runners.models import Runner
 
 OWN = "own"
@@ -175,7 +174,7 @@ class CampaignForm(forms.Form):
         self.cleaned_data |= {"runners": [*self.cleaned_data["runners"], *stored], "commands": []}
 
     def _new_runners(self) -> list[Definition]:
-        return [typed(line, short_name(line)) for line in self.cleaned_data.get("commands", ())]
+        return [typed(line) for line in self.cleaned_data.get("commands", ())]
 
     def _runners(self) -> tuple[Definition, ...]:
         chosen = [*self.stored.filter(name=self.cleaned_data["baseline"]), *self.cleaned_data["runners"]]

@@ -6,14 +6,13 @@ import msgspec
 from django.db import transaction
 
 from generator.core.errors import SmithError
-from generator.core.runner import Runner
+from generator.core.runner import Runner, short_name
 from generator.drive.campaign import named_apart
 from generator.drive.folders import ManifestRunner
 from smithweb.campaigns.models import Campaign
 from smithweb.exchange import bundle, failures
 from smithweb.exchange.models import Import, Piece
 from smithweb.runners.control import register, typed
-from smithweb.runners.forms import short_name
 from smithweb.triage.forms import stored_runners
 from smithweb.triage.models import Finding
 from smithweb.work.models import Queue

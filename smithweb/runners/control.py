@@ -19,7 +19,7 @@ def typed(text: str, name: str = "", **more: object) -> engine.Runner:
 
     Only a worker reads the text, with `Language.runner`, because that may download.
     """
-    plain = engine.Runner.of(text, name.strip())
+    plain = engine.Runner.of(text, name.strip() or engine.short_name(text))
     return replace(plain, short=text.strip(), **more)  # type: ignore[arg-type]
 
 

@@ -1,24 +1,26 @@
 """The form that defines a runner."""
 
 import re
-from pathlib import PurePosixPath
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 
-from generator.core.runner import Runner
+from generator.core.errors import SmithError
+from generator.core.runner import Runner, Step, check_file_name, executable_name
 from generator.languages import registry
 from smithweb.runners.control import typed
 
-_LONGEST_NAME = 32
+_EARLIER_STEPS = ("compile", "assemble", "link")
+_RARE = ("folder", "variables", "behind", "dialect", "host")
 _VARIABLE = re.compile(r"(?:export\s+)?([A-Za-z_][A-Za-z0-9_]*)\s*=\s*(['\"]?)(.*)\2")
 
 
-def short_name(command: str) -> str:
-    """For a runner that was given none. Names stand in every title, so a long command lends only its executable's."""
-    plain = " ".join(command.split()).removesuffix(" {}")
-    executable = next((word for word in plain.split() if "=" not in word), "runner")
-    return plain if len(plain) <= _LONGEST_NAME else PurePosixPath(executable).name[:_LONGEST_NAME] or "runner"
+def _plain_file_name(name: str) -> None:
+    try:
+        check_file_name(name)
+    except SmithError as error:
+        raise forms.ValidationError(str(error)) from None
 
 
 def _text(help_text: str, rows: int = 0, **options: Any) -> forms.CharField:
@@ -42,6 +44,19 @@ class RunnerForm(forms.Form):
     dialect = _text("for an implementation that we do not recognise")
     host = _text("a command that serves its programs warm", label="Host command")
 
+    compile = _text("such as: ./compiler {} -o {dir}/out.s", max_length=20_000)
+    emits = _text("a file that it writes in {dir}, to show beside each case: out.s", validators=[_plain_file_name])
+    assemble = _text("", max_length=20_000)
+    link = _text("", max_length=20_000)
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        earlier = [data[name] for name in _EARLIER_STEPS if data.get(name)]
+        if data.get("emits") and not data.get("compile"):
+            self.add_error("compile", "Give the step that writes this file.")
+        elif earlier and not any("{}" in command for command in (*earlier, data.get("command", ""))):
+            self.add_error(None, "No step names the program. Write {} where its file goes.")
+
     def clean_command(self) -> str:
         return str(self.cleaned_data["command"]).replace("\r\n", "\n")
 
@@ -54,10 +69,16 @@ class RunnerForm(forms.Form):
         return tuple(pairs)
 
     def definition(self) -> Runner:
-        more = {name: self.cleaned_data[name] for name in ("folder", "variables", "dialect", "host")}
-        more["prefix"] = self.cleaned_data["behind"]
-        command = self.cleaned_data["command"]
-        return typed(command, self.cleaned_data["name"] or short_name(command), **more)
+        data = self.cleaned_data
+        more = {"prefix": data["behind"], **{name: data[name] for name in ("folder", "variables", "dialect", "host")}}
+        earlier = [Step(data[name], name, data["emits"] * (name == "compile")) for name in _EARLIER_STEPS if data[name]]
+        if not earlier:
+            return typed(data["command"], data["name"], **more)
+        name = data["name"] or executable_name(earlier[0].command)
+        return replace(registry.get(data["language"]).stepwise(name, [*earlier, Step(data["command"])]), **more)
+
+    def steps(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("compile", "emits", "assemble", "link")]
 
     def rare(self) -> list[forms.BoundField]:
-        return list(self)[3:]
+        return [self[name] for name in _RARE]

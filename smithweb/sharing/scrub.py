@@ -6,7 +6,6 @@ to be private goes. Diagnostics lose every path outside the system's own folders
 """
 
 import re
-import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -16,8 +15,9 @@ from django.conf import settings
 
 from generator.core.outcome import Stream
 from generator.core.program import Span
-from generator.core.runner import Runner
+from generator.core.runner import Runner, executable_name, words_of
 from generator.drive.campaign import named_apart
+from smithweb.sharing.commands import withheld
 from smithweb.sharing.copies import Copy, Sample
 from smithweb.ui.markup import decoded
 
@@ -72,10 +72,10 @@ def _public_names(copy: Copy) -> dict[str, str]:
 
     def public(name: str) -> str:
         bare = re.sub(r" (#\d+|\(\d+\))$", "", name)
-        if _PLAIN_NAME.fullmatch(name) or not (re.search(r"[/={$]", name) or bare in commands.get(name, bare)):
-            return name
-        words = (word for word in _words(name) if "=" not in word and word not in ("env", "exec", "cd"))
-        return PurePosixPath(next(words, "runner")).name or "runner"
+        command = commands.get(name, bare)
+        is_command = not _PLAIN_NAME.fullmatch(name) and (re.search(r"[/={$]", name) or bare in command)
+        tells_value = name in commands and set(words_of(bare)[1:]) & set(withheld(command))
+        return executable_name(name) if is_command or tells_value else name
 
     # Those that stay come first, so that no other is given their names.
     order = sorted(names, key=lambda name: public(name) != name)
@@ -89,8 +89,11 @@ def _private(copy: Copy, names: dict[str, str]) -> Callable[[str], str]:
     for runner in copy.runners:
         commands = [step.command.removesuffix(" {}") for step in runner.steps] + [runner.prefix, runner.host]
         literal |= {each: "…" for each in commands if " " in each and not _PLAIN_NAME.fullmatch(each)}
-        assigned = [word.partition("=")[2] for word in _words(runner.command) if re.match(r"[A-Z_]+=", word)]
-        values = [*assigned, *(value for _, value in runner.variables)]
+        # A path keeps the name of its file, below. A word of the program's own is evidence, and no secret.
+        given = (value for each in commands for value in withheld(each) if not value.startswith("/"))
+        values = [value for value in given if not any(value in each.program.text for each in copy.samples)]
+        values += [word.partition("=")[2] for word in words_of(runner.command) if re.match(r"[A-Z_]+=", word)]
+        values += [value for _, value in runner.variables]
         literal |= {value: "…" for value in values if len(value) >= _SHORTEST_SECRET}
     literal |= {runner.name: runner.name for runner in copy.runners if runner.name in literal} | names
     paths = {PurePosixPath(each) for each in _paths(copy) if each.startswith("/") and not _SYSTEM.match(each)}
@@ -108,7 +111,7 @@ def _paths(copy: Copy) -> Iterator[str]:
     for runner in copy.runners:
         yield runner.folder
         lines = (runner.name, runner.command, runner.prefix, runner.host)
-        for word in [word for line in lines for word in _words(line)] + [value for _, value in runner.variables]:
+        for word in [word for line in lines for word in words_of(line)] + [value for _, value in runner.variables]:
             yield from (part[part.index("/") :] for part in re.split("[:=]", word) if re.match(r"(-\w*)?/", part))
 
 
@@ -118,10 +121,3 @@ def _shortened(match: re.Match[str]) -> str:
     if _SYSTEM.match(match[0]):
         return match[0]
     return f"…/{path.name}" if path.suffix and len(path.parts) > 3 else "…"
-
-
-def _words(command: str) -> list[str]:
-    try:
-        return shlex.split(command)
-    except ValueError:
-        return command.split()

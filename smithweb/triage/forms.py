@@ -9,7 +9,6 @@ from generator.core.errors import SmithError
 from generator.core.runner import Runner as Definition
 from smithweb.campaigns.forms import LinesField
 from smithweb.runners.control import typed
-from smithweb.runners.forms import short_name
 from smithweb.runners.models import Runner
 
 MAX_PASTED = 2**20
@@ -61,7 +60,4 @@ class PlaygroundForm(forms.Form):
 
     def chosen(self) -> list[Definition]:
         data = self.cleaned_data
-        return [
-            *(self._runners[name] for name in data["runners"]),
-            *(typed(line, short_name(line)) for line in data["commands"]),
-        ]
+        return [*(self._runners[name] for name in data["runners"]), *map(typed, data["commands"])]

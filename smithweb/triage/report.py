@@ -1,7 +1,6 @@
 """A finding for people outside the dashboard: as a copy to share, as Markdown, and as a regression corpus."""
 
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,14 +10,13 @@ from generator.drive import findings as saved
 from generator.languages import registry
 from smithweb.campaigns.models import Status
 from smithweb.runners.models import Runner as StoredRunner
+from smithweb.sharing.commands import public
 from smithweb.sharing.copies import Copy, of_case
 from smithweb.sharing.scrub import scrubbed
 from smithweb.triage.models import Bisect, Cause, Finding, FindingSet, Result
 from smithweb.triage.ranges import stretches
 from smithweb.triage.sides import Shows, fault
 from smithweb.ui.abridge import abridged
-
-_FOLDER = re.compile(r"""(?<![\w}])(?:/[^\s/:'"]+)+/(?=[^\s/:'"]+)""")
 
 
 def copy_of(finding: Finding, cause: Cause) -> Copy:
@@ -59,7 +57,7 @@ def _affected(cause: Cause) -> str:
 
 
 def markdown(finding: Finding, cause: Cause) -> str:
-    """It is for a public tracker, so like a shared copy it holds no private paths and no variables."""
+    """It is for a public tracker, so like a shared copy it holds no private paths, variables or values of flags."""
     copy, language = scrubbed(copy_of(finding, cause)), registry.get(finding.language)
     program, file = copy.original.program, f"prog{language.extensions[0]}"
     shown = dict(zip(cause.sides.readings, abridged(copy.original.outcomes), strict=False))
@@ -100,10 +98,7 @@ def _outputs(outcomes: Sequence[Outcome]) -> Iterator[str]:
 
 
 def _command(runner: Runner, file: str) -> str:
-    """Each path is cut down to its last part, and the values of variables are left out."""
-    command = runner.command.replace("{dir}", ".").replace("{}", shlex.quote(file))
-    command = re.sub(r"""\b([A-Z][A-Z_0-9]+)=(?:'[^']*'|"[^"]*"|\S+)""", r"\1=…", command)
-    return _FOLDER.sub(lambda folder: folder[0] if folder[0] == "/dev/" else "", command)
+    return public(runner.command).replace("{dir}", ".").replace("{}", file)
 
 
 def _ticks(text: str, least: int) -> str:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from generator.core.evidence import Blame, Exhibit, Reading, Run
     from generator.core.outcome import Outcome
-    from generator.core.runner import Inspection, Runner
+    from generator.core.runner import Inspection, Runner, Step
     from generator.core.syntax import Syntax
 
 
@@ -71,6 +71,11 @@ class Sysy(Language[SysyOptions]):
         from generator.languages.sysy.runners.presets import runner
 
         return runner(text)
+
+    def stepwise(self, name: str, steps: "Sequence[Step]") -> "Runner":
+        from generator.languages.sysy.runners.steps import runner
+
+        return runner(name, steps)
 
     def inspect(self, runner: "Runner", run: "Callable[[Program], Outcome]") -> "Inspection":
         from generator.languages.sysy.runners.presets import inspect

@@ -1,5 +1,9 @@
+from generator.core.program import Program
+from generator.languages import registry
+from generator.run.panel import Panel
 from smithweb.runners.models import Runner
 from tests.smithweb.pages import signed_in, words
+from tests.toolchains import need
 
 
 def add(**fields):
@@ -35,3 +39,22 @@ def test_mistakes_are_named_and_a_retired_name_is_free_again(db):
     signed_in().post(url)
     add(command="dash")
     assert sorted(Runner.objects.values_list("retired", flat=True)) == [False, True]
+
+
+def test_a_runner_of_several_steps_builds_and_runs_a_program(work):
+    need("g++")
+    steps = {
+        "compile": "g++ -x c++ -S -include {dir}/runtime.c {} -o {dir}/out.s",
+        "link": "g++ {dir}/out.s -o {dir}/a",
+    }
+    assert "not a plain file name" in words(add(language="sysy", command="{dir}/a", emits="../out.s", **steps))
+    assert "No step names the program" in words(add(language="sysy", command="{dir}/a", link=steps["link"]))
+    add(language="sysy", command="{dir}/a", emits="out.s", **steps)
+    work()
+    runner = Runner.objects.get()
+    assert (runner.name, runner.health) == ("g++", "healthy")
+    program = Program("int main() { putint(getint() + 1); return 3; }", stdin="41")
+    (outcome,) = Panel(registry.get("sysy"), [runner.definition], work.workspace).run(program)
+    assert [step.name for step in outcome.steps] == ["compile", "link", "run"]
+    assert "main:" in outcome.steps[0].artifact.text
+    assert (outcome.last.stdout.text, outcome.last.status) == ("42", 3)

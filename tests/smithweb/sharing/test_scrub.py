@@ -48,12 +48,19 @@ def test_nothing_private_is_left_anywhere():
         ([Runner.of("bash --posix"), Runner.of("busybox ash")], ["bash --posix", "busybox ash"]),
         ([Runner.of("/a/b/cc {}"), Runner.of("/c/d/cc {}"), Runner.of("cc")], ["cc #2", "cc #3", "cc"]),
         ([Runner.of("mycc --licence 1234 {}", "mycc --licence 1234")], ["mycc"]),
+        ([Runner.of("mycc {} -o out --licence 1234", "mycc --licence 1234")], ["mycc"]),
+        ([Runner.of("mycc -pswordfish"), Runner.of("cd /home/ada && ./cc")], ["mycc", "cc"]),
     ],
 )
 def test_names_stay_unless_they_are_commands_and_stay_apart(runners, names):
     clean = scrubbed(copy_of(*runners)).original
     assert [each.runner for each in clean.outcomes] == names
     assert [side.runners[0] for side in clean.signature.sides] == names
+
+
+def test_the_value_of_a_flag_goes_where_a_runner_repeats_it():
+    copy = copy_of(Runner.of("mycc --licence open-sesame {}", "mine"), stderr="the licence open-sesame has run out")
+    assert scrubbed(copy).original.outcomes[0].last.stderr.text == "the licence … has run out"
 
 
 def test_what_a_program_prints_stays_though_it_looks_like_a_path():

@@ -126,6 +126,13 @@ def test_the_report_does_not_leak_a_command_that_names_a_runner_of_a_bisect(make
     assert "Affects: nightly" in report and "sesame" not in report and str(shell.file) not in report
 
 
+def test_the_report_does_not_leak_the_value_of_a_flag(make, shell):
+    runner = Runner.of(f"{shell.file} {{}} -O2 --licence open-sesame --key=4711 -pswordfish", "nightly --key=4711")
+    report = signed_in().get(f"/findings/{make('times', runners=(HEALTHY, runner)).pk}/report.md").text
+    assert report.endswith("```sh\nnightly prog.sh -O2 --licence … --key=… …\n```\n")
+    assert not re.search("sesame|4711|swordfish", report)
+
+
 def test_a_shared_finding_opens_for_a_stranger_without_its_notes(make, tmp_path):
     finding, client = make("times"), signed_in("triager")
     edits.add_note(finding, "private thought", "ada")

@@ -8,7 +8,7 @@ from generator.core.errors import SmithError
 from generator.core.language import Preset
 from generator.core.outcome import Outcome
 from generator.core.program import Program
-from generator.core.runner import Inspection, Runner, Step
+from generator.core.runner import Inspection, Runner
 from generator.languages.sysy import reading
 from generator.languages.sysy.options import CONTEST, SysySetup
 from generator.languages.sysy.runners import steps, toolchain
@@ -57,8 +57,7 @@ def runner(text: str) -> Runner:
     if tool in _REFERENCES and "{}" not in text:
         return replace(_from_file(_REFERENCES[tool], SysySetup(), (flags,))[0], short=text.strip())
     plain = Runner.of(text)
-    files = (("runtime.c", steps.shipped("runtime.c")),)
-    return replace(plain, steps=(Step(steps.reporting_signals(plain.command)),), files=files)
+    return replace(steps.runner(plain.name, plain.steps), files=(("runtime.c", steps.shipped("runtime.c")),))
 
 
 def inspect(runner: Runner, control: Program, run: Callable[[Program], Outcome]) -> Inspection:

@@ -4,6 +4,7 @@ import re
 import shlex
 import tomllib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,13 @@ def shipped(name: str) -> str:
     return (_HERE / name).read_text()
 
 
-def reporting_signals(command: str) -> str:
-    """With a command after it, the shell says on stderr that a program was killed. The status alone cannot tell,
-    because `main` may return 139."""
-    return command.rstrip("; \n") + "; exit"
+def runner(name: str, steps: Sequence[Step], prefix: str = "") -> Runner:
+    """With the runtime libraries that its steps name."""
+    files = tuple((file, shipped(file)) for file in _RUNTIMES if any(file in step.command for step in steps))
+    # With a command after it, the shell says on stderr that a program was killed. The status alone cannot tell,
+    # because `main` may return 139.
+    last = replace(steps[-1], command=steps[-1].command.rstrip("; \n") + "; exit")
+    return Runner(name, (*steps[:-1], last), prefix=prefix, files=files)
 
 
 def runners(text: str, setup: SysySetup, flags: Sequence[str] = ()) -> list[Runner]:
@@ -41,13 +45,11 @@ def runners(text: str, setup: SysySetup, flags: Sequence[str] = ()) -> list[Runn
     words = toolchain.require([name for name in named if name in toolchain.TOOLS], setup.prefix)
     words |= {"dir": "{dir}", "compiler": shlex.quote(setup.compiler)}
     title = table.get("name") or Path(setup.compiler).name or "steps"
-    files = tuple((name, shipped(name)) for name in _RUNTIMES if any(name in step.command for step in steps))
     return [
-        Runner(
+        runner(
             " ".join(f"{title} {each} {setup.compiler_flags}".split()),
             _filled(steps, words | {"flags": each}, setup.compiler_flags),
-            prefix=setup.prefix,
-            files=files,
+            setup.prefix,
         )
         for each in flags or table.get("flags") or [""]
     ]
@@ -56,7 +58,6 @@ def runners(text: str, setup: SysySetup, flags: Sequence[str] = ()) -> list[Runn
 def _filled(steps: Sequence[Step], words: Mapping[str, str], more_flags: str) -> tuple[Step, ...]:
     commands = [_PLACEHOLDER.sub(lambda match: words[match[1]], step.command).strip() for step in steps]
     commands[0] = f"{commands[0]} {more_flags}".strip()
-    commands[-1] = reporting_signals(commands[-1])
     return tuple(Step(command, step.name, step.artifact) for command, step in zip(commands, steps, strict=True))
 
 
