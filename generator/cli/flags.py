@@ -9,7 +9,6 @@ import click
 
 from generator.core.errors import SmithError
 from generator.core.home import cores
-from generator.core.language import Language
 from generator.core.options import Fields, Option, Shape, Value, flag
 from generator.core.program import MAX_PROGRAM_BYTES, decode
 from generator.languages import registry
@@ -81,8 +80,3 @@ def read_text(path: Path) -> str:
 def refuse_both(given: Mapping[str, Any], one: str, other: str) -> None:
     if given[one] and given[other]:
         raise SmithError(f"Give {flag(one)} or {flag(other)}, not both.")
-
-
-def has_flag(language: Language[Any], word: str) -> bool:
-    name = word.partition("=")[0]
-    return any(flag(field) == name for fields in (language.options, language.setup) for field in fields.declared())

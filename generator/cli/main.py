@@ -4,14 +4,15 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
-from generator.cli.flags import has_flag
 from generator.core.errors import SmithError
 from generator.core.language import Language
+from generator.core.options import flag
 from generator.languages import registry
 
 BAD_USAGE = 2
@@ -67,16 +68,21 @@ def _command(verb: str, words: Sequence[str], stand_in: str) -> click.Command:
     if verb == "reduce":
         from generator.cli import reduce
 
-        return reduce.command(named or _language_of_file(words))
-    language = named or _language_of_flags(words)
-    defaults = language.stand_in if stand_in else {}
-    if verb == "drive":
-        from generator.cli import drive
+        return reduce.command(named or _language_of_file(words, reduce.command(None)))
 
-        return drive.command(language, defaults, known=not stand_in)
-    from generator.cli import generate
+    def command_for(language: Language[Any]) -> click.Command:
+        defaults = language.stand_in if stand_in else {}
+        if verb == "drive":
+            from generator.cli import drive
 
-    return generate.command(language, defaults)
+            return drive.command(language, defaults, known=not stand_in)
+        from generator.cli import generate
+
+        return generate.command(language, defaults)
+
+    command = command_for(named or registry.get(registry.DEFAULT))
+    implied = None if named else _language_of_flags(words, command)
+    return command_for(implied) if implied else command
 
 
 def _named_language(words: Sequence[str]) -> Language[Any] | None:
@@ -86,17 +92,20 @@ def _named_language(words: Sequence[str]) -> Language[Any] | None:
     return None
 
 
-def _language_of_flags(words: Sequence[str]) -> Language[Any]:
-    """The default language, unless a flag that names the thing under test belongs to another."""
-    for word in words:
-        if word.partition("=")[0] in ("--compiler", "--properties"):
-            return next(each for each in map(registry.get, registry.names()) if has_flag(each, word))
-    return registry.get(registry.DEFAULT)
+def _language_of_flags(words: Sequence[str], default: click.Command) -> Language[Any] | None:
+    """The language with a preset that needs a flag which the default one lacks, such as the compiler to test."""
+    given = {word.partition("=")[0] for word in takewhile("--".__ne__, words) if word.startswith("--")}
+    foreign = given - {"--help", *(name for parameter in default.params for name in parameter.opts)}
+    for language in map(registry.get, registry.names() if foreign else ()):
+        if any(flag(need) in foreign for preset in language.presets() for need in preset.needs):
+            return language
+    return None
 
 
-def _language_of_file(words: Sequence[str]) -> Language[Any] | None:
+def _language_of_file(words: Sequence[str], plain: click.Command) -> Language[Any] | None:
     """By the extension of the one word that is a file and not a flag's value."""
-    switches = ("--timeout-is-interesting", "--unconfined", "--warm", "--cold", "--plain", "--")
+    options = (each for each in plain.params if isinstance(each, click.Option) and each.is_flag)
+    switches = {"--", *(name for option in options for name in (*option.opts, *option.secondary_opts))}
     for before, word in zip(["", *words], words, strict=False):
         is_value = before.startswith("-") and "=" not in before and before not in switches
         if not is_value and not word.startswith("-"):

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from xml.etree import ElementTree
 
 import psutil
 import pytest
+
+from smithweb.runners.control import typed
 
 SMITH = str(Path(sys.executable).with_name("smith"))
 GOOD = "dash {}"
@@ -120,3 +123,18 @@ def test_a_terminal_gets_a_progress_bar():
     os.close(screen)
     os.close(terminal)
     assert "━" in shown.decode(errors="replace")
+
+
+def test_runners_get_the_names_that_the_dashboard_gives_them():
+    long = [f"cd / && A={digit * 30} /bin/dash {{}}" for digit in "123"]
+    said = drive(["dash  -e {}", *long[:2]], "--seeds", "0", "--baseline", long[2]).stderr
+    assert re.findall(r"^Runner (.*?):", said, re.MULTILINE) == ["dash", "dash -e", "dash #2", "dash #3"]
+    assert [typed(command).name for command in ("dash  -e {}", long[0])] == ["dash -e", "dash"]
+
+
+@pytest.mark.parametrize(
+    ("flag", "preset"),
+    [("--compiler", "riscv"), ("--steps", "riscv"), ("--properties", "example"), ("--grammar", "my-grammar")],
+)
+def test_a_flag_that_a_preset_needs_chooses_its_language(flag, preset):
+    assert preset in subprocess.run([SMITH, "drive", f"{flag}=x", "--help"], capture_output=True, text=True).stdout
