@@ -17,12 +17,22 @@ from generator.run.limits import Limits
 from generator.run.process import execute
 
 _STDIN = ".stdin"
+_PLACEHOLDER = re.compile(r"\{(?:dir)?\}")
+_PIECE = re.compile(rf"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|{_PLACEHOLDER.pattern}""", re.DOTALL)
 
 
 def fill(command: str, folder: str, file: str) -> str:
-    """The command with its placeholders filled in and quoted."""
-    values = {"{}": file, "{dir}": folder}
-    return re.sub(r"\{(dir)?\}", lambda match: shlex.quote(values[match[0]]), command)
+    """The command with its placeholders filled in and quoted, once, even where it has `"{}"` or `'-o{dir}/a'`."""
+    values = {"{}": shlex.quote(file), "{dir}": shlex.quote(folder)}
+    if values == {"{}": file, "{dir}": folder}:
+        return _PLACEHOLDER.sub(lambda placeholder: values[placeholder[0]], command)
+
+    def filled(piece: re.Match[str]) -> str:
+        # Quoted text with spaces in it is a script for another shell, which needs the value's quotes.
+        quote = piece[0][0] if re.fullmatch(r"""['"]\S*""", piece[0]) else ""
+        return _PLACEHOLDER.sub(lambda placeholder: quote + values[placeholder[0]] + quote, piece[0])
+
+    return _PIECE.sub(filled, command)
 
 
 @dataclass

@@ -85,3 +85,13 @@ def test_drive_reduce_finds_each_planted_fault_once_and_a_baseline_tells_fixes_f
     assert standings(two, one) == (0, {"regressed": [], "fixed": ["quot"], "both": ["bit-or"]})
     assert standings(one, two) == (1, {"regressed": ["quot"], "fixed": [], "both": ["bit-or"]})
     assert drive(good, one, "--corpus", "failures/findings")[1]["mismatch"] == 1
+
+
+def test_a_program_that_throws_cold_leaves_no_report_behind():
+    Path("a b").mkdir()
+    Path("throws.clj").write_text("(/ 1 0)")
+    words = ("--corpus", "throws.clj", "--runner", "1.12.5", "--cold")
+    run("smith", "drive", *words, TMPDIR=str(Path("a b").absolute()))
+    said = next(Path("failures").glob("*/runner-0.stderr")).read_text()
+    assert "Divide by zero" in said and "{dir}/clojure-" in said
+    assert list(Path("a b").iterdir()) == []

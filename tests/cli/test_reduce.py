@@ -46,6 +46,12 @@ def test_the_test_keeps_the_callers_folder_and_gets_the_file_when_it_has_no_plac
     assert reduce("--test", "./interesting.sh", "in.txt")[1].strip() == "needle"
 
 
+@pytest.mark.parametrize("placeholder", ["{}", '"{}"', "'{}'"])
+def test_a_file_with_spaces_in_its_name_reaches_the_test_however_the_placeholder_is_quoted(reduce, placeholder):
+    Path("my $own file.txt").write_text("hay\nneedle\n")
+    assert reduce("--test", f"grep -q 'needle' {placeholder}", "my $own file.txt")[1] == "needle\n"
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -16,6 +16,8 @@ from generator.core.home import smith_home
 DEFAULT_RELEASE = "1.12.5"
 QUICK = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:MetaspaceSize=64m")
 """Compiling many small programs never repays the optimising JIT or a concurrent collector."""
+OWN_TEMP = "-Djava.io.tmpdir={dir}"
+"""A JVM ignores `TMPDIR`, and Clojure leaves a report in the temporary folder for each program that throws."""
 RELEASE = re.compile(r"\d+\.\d+\.\d+(?:-[A-Za-z]+-?\d+)?")
 
 
@@ -69,7 +71,7 @@ def clojure_command(release: str = DEFAULT_RELEASE, flags: Sequence[str] = (), c
     """`java … clojure.main`, with more JVM flags and class path entries, ready for its arguments."""
     entries = os.pathsep.join([*jars(f"org.clojure:clojure:{release}"), *class_path])
     # The official CLI passes this flag too: without it a hot JVM drops the messages of exceptions.
-    return shlex.join([java(), "-XX:-OmitStackTraceInFastThrow", *flags, "-cp", entries, "clojure.main"])
+    return shlex.join([java(), "-XX:-OmitStackTraceInFastThrow", OWN_TEMP, *flags, "-cp", entries, "clojure.main"])
 
 
 def releases() -> list[str]:
