@@ -20,6 +20,7 @@ from generator.core.seeds import Seeds
 from generator.drive import case as engine
 from generator.judge.signature import Signature, Verdict
 from generator.languages import registry
+from smithweb.campaigns.bounded import NEVER_MADE
 from smithweb.fields import AnyText, Packed
 from smithweb.work.models import Job, Machine, Refusal
 
@@ -278,6 +279,8 @@ class Case(models.Model):
             return self.stored.program
         if self.seed is None or self.campaign.source != Campaign.Source.SEEDS:
             raise SmithError("The text of this file is not stored. Run it again to see it.")
+        if self.summary.startswith(NEVER_MADE):
+            raise SmithError(self.summary)
         self.campaign.check_generator()
         return self.campaign.get_language().generate(self.seed, self.campaign.get_options())
 

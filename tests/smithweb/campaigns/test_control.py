@@ -7,13 +7,14 @@ from django.db.models.functions import Now
 from generator.core.errors import SmithError
 from generator.core.runner import Runner
 from generator.languages import registry
-from smithweb.campaigns import control, store
+from smithweb.campaigns import bounded, control, store
 from smithweb.campaigns.jobs import check
 from smithweb.campaigns.models import Campaign, Case, Status
 from smithweb.runners import models as stored
 from smithweb.work import queue
 from smithweb.work.models import Job, Queue
 from tests.smithweb.hands import Hands
+from tests.smithweb.pages import signed_in, words
 from tests.smithweb.planted import HEALTHY, fresh, launch, seeds_of
 
 pytestmark = pytest.mark.usefixtures("untriaged")
@@ -183,6 +184,23 @@ def test_a_seed_on_which_the_generator_raises_is_set_aside_alone(work, monkeypat
     work()
     assert (fresh(campaign).state, fresh(campaign).ok, seeds_of(campaign, status=Status.ASIDE)) == ("finished", 11, [4])
     assert "ZeroDivisionError" in campaign.cases.get(seed=4).summary
+
+
+def test_a_seed_on_which_the_generator_hangs_is_set_aside_alone_and_its_page_opens(work, monkeypatch):
+    language = type(registry.get("shell"))
+    generate = language.generate
+
+    def hanging(it, seed, options):
+        while seed == 4:
+            pass
+        return generate(it, seed, options)
+
+    monkeypatch.setattr(language, "generate", hanging)
+    monkeypatch.setattr(bounded, "CPU_SECONDS", 1)
+    campaign = launch("0-11", [HEALTHY])
+    work()
+    assert (fresh(campaign).state, fresh(campaign).ok, seeds_of(campaign, status=Status.ASIDE)) == ("finished", 11, [4])
+    assert "could not make this program in 1 s" in words(signed_in().get(f"/cases/{campaign.cases.get(seed=4).pk}/"))
 
 
 def test_an_uploaded_corpus_is_checked_under_its_own_names(work, settings):
