@@ -38,7 +38,9 @@ def timeline(campaign: Campaign, firsts: Sequence[int]) -> list[Series]:
     """Each line rises to its own total. `firsts` are the positions at which the findings were first hit."""
     if not campaign.elapsed:
         return []
-    ticks = list(campaign.ticks.filter(elapsed__lte=campaign.elapsed).values_list("elapsed", *Status.values))
+    # Ticks that came after the campaign's row was read would lie outside the box.
+    reached = {f"{name}__lte": getattr(campaign, name) for name in ("elapsed", *Status.values)}
+    ticks = list(campaign.ticks.filter(**reached).values_list("elapsed", *Status.values))
     ticks = [
         (0.0, *(0 for _ in Status)),
         *ticks[:: len(ticks) // _POINTS + 1],

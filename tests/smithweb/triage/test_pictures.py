@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from generator.drive.case import Batch, Case
 from smithweb.campaigns import store
 from smithweb.campaigns.models import Campaign
@@ -39,3 +41,17 @@ def test_only_features_beyond_chance_go_with_a_finding():
     used, usual = {"records": 40, "loops": 22, "maps": 40}, {"records": 300, "loops": 500, "maps": 1000}
     assert pictures.telling_features(40, used, 1000, usual) == [pictures.Feature("records", 100, 30)]
     assert pictures.telling_features(1, {"records": 1}, 1000, usual) == []
+
+
+@pytest.mark.parametrize("seconds", [0, 5])
+def test_the_lines_stay_in_their_box_when_cases_arrive_while_the_page_is_drawn(db, seconds):
+    campaign = Campaign.objects.create(language="shell", runners=(HEALTHY,), seeds="0-99", total=100, cursor=100)
+    store.record(store.locked(campaign.pk), 0, Batch([Case(0)]), seconds=2)
+    read_by_the_page = fresh(campaign)
+    Campaign.objects.update(advanced=None)
+    store.record(store.locked(campaign.pk), 1, Batch([Case(seed) for seed in range(1, 100)]), seconds)
+    store.tick(fresh(campaign))
+    points = [
+        point.split(",") for line in pictures.timeline(read_by_the_page, [0, 99]) for point in line.points.split()
+    ]
+    assert points and all(0 <= int(x) <= pictures.WIDTH and 0 <= int(y) <= pictures.HEIGHT for x, y in points)
