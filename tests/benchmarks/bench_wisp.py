@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from generator.drive.check import Checker
-from generator.languages.shell.environment import COMMON_SHELLS
+from generator.languages.shell.on_shells import COMMON_SHELLS
 from generator.languages.shell.shells import installed
 from generator.languages.wisp.catalogue import CATALOGUE
 from generator.languages.wisp.language import LANGUAGE

@@ -52,7 +52,7 @@ def blame(program: Program, outcomes: Sequence[Outcome], run: Run) -> Blame | No
         return None
     row = [results([probe.section], outcome)[0] for outcome in run(_program(program, [probe]))]
     known = next(result.known for result in row if result.outcome.runner == culprit.outcome.runner)
-    values = tuple((result.outcome.runner, without_end(shown(result.answer))) for result in row)
+    values = tuple((result.outcome.runner, _value(result)) for result in row)
     if known == () or (len(row) > 1 and len({value for _, value in values}) == 1):
         return None
     return Blame(
@@ -62,6 +62,11 @@ def blame(program: Program, outcomes: Sequence[Outcome], run: Run) -> Blame | No
         values,
         conclusive=bool(known),
     )
+
+
+def _value(result: Result) -> str:
+    """What a probe printed, without the space that sets its status apart from output that it lacks."""
+    return re.sub(r"\A (?=status=)", "", without_end(shown(result.answer)))
 
 
 def isolate(program: Program, found: Blame) -> Program | None:

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from generator.core.errors import SmithError
-from generator.core.header import header, regenerate
-from generator.core.language import Known, Language, Preset, Tool
+from generator.core.header import header
+from generator.core.language import Known, Preset, Tool
 from generator.core.program import Answer, Program
-from generator.languages.shell.environment import COMMON_SHELLS, VARIABLES
 from generator.languages.shell.generate import generate
+from generator.languages.shell.on_shells import COMMON_SHELLS, OnShells, Probing
 from generator.languages.shell.options import ShellOptions
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-    from generator.core.evidence import Blame, Excuse, Exhibit, Reading, Run
+    from generator.core.evidence import Excuse, Exhibit, Reading, Run
     from generator.core.outcome import Outcome
-    from generator.core.runner import Inspection, Runner
+    from generator.core.runner import HostCommand, Inspection, Runner
     from generator.core.syntax import Syntax
 
 
@@ -31,26 +31,23 @@ def _runners(names: Iterable[str] | None = None) -> list["Runner"]:
     return [shells.runner(name) for name in found]
 
 
-class Shell(Language[ShellOptions]):
+class Shell(OnShells[ShellOptions]):
     name = "shell"
     title = "POSIX shell"
     extensions = (".sh", ".bash")
-    version = 1
+    version = 2
     options = ShellOptions
     comment = "#"
-    locale = "C"
     timeout = 10.0
-    variables = VARIABLES
     control = Program("echo ok\n", expected=Answer(b"ok\n"))
 
     def generate(self, seed: int, options: ShellOptions) -> Program:
         return generate(seed, options, header(self, seed, options))
 
-    def load(self, name: str, text: str, beside: Callable[[str], str | None]) -> Program:
+    def modelled(self, program: Program) -> Program | None:
         from generator.languages.shell.comparison import with_text
 
-        brought = Program(text.replace("\r\n", "\n"), confined=True)
-        return regenerate(self, text) or (with_text(brought, brought.text) or brought).stored()
+        return with_text(program, program.text)
 
     def syntax(self) -> "Syntax":
         from generator.languages.shell.syntax import ShellSyntax
@@ -89,6 +86,11 @@ class Shell(Language[ShellOptions]):
 
         return shells.runner(text.strip()) if text.strip() in shells.LAUNCHERS else super().runner(text)
 
+    def host(self, runner: "Runner") -> "HostCommand | None":
+        from generator.languages.shell import shells
+
+        return shells.host(runner)
+
     def inspect(self, runner: "Runner", run: "Callable[[Program], Outcome]") -> "Inspection":
         from generator.core.runner import Inspection
         from generator.languages.shell import shells
@@ -103,20 +105,10 @@ class Shell(Language[ShellOptions]):
         fails = program.expected is not None and program.expected.status == 0 and last.status != 0
         return Reading(f"{last.stdout.identity} {last.status}", complaint=outcome.trouble if fails else "")
 
-    def blame(self, program: Program, outcomes: "Sequence[Outcome]", run: "Run") -> "Blame | None":
-        from generator.languages.shell.blame import blame
+    def probing(self) -> Probing:
+        from generator.languages.shell import blame
 
-        return blame(program, outcomes, run)
-
-    def isolate(self, program: Program, blame: "Blame") -> Program | None:
-        from generator.languages.shell.blame import isolate
-
-        return isolate(program, blame)
-
-    def defuse(self, program: Program, blame: "Blame") -> Program | None:
-        from generator.languages.shell.blame import defuse
-
-        return defuse(program, blame)
+        return blame
 
     def known(self) -> Sequence[Known]:
         from generator.languages.shell.known import divergences

@@ -1,6 +1,7 @@
 """The shells that we know: how to start each, and how to tell which one a runner is."""
 
 import re
+import shlex
 import shutil
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,10 +10,11 @@ from typing import NamedTuple
 
 from generator.core.language import Tool
 from generator.core.program import Program
-from generator.core.runner import Runner
+from generator.core.runner import HostCommand, Runner
 from generator.run.versions import version_of
 
 IDENTIFY = Path(__file__).with_name("identify.sh")
+_SERVE = Path(__file__).with_name("serve.sh")
 
 
 class Launcher(NamedTuple):
@@ -43,6 +45,13 @@ def installed(names: Iterable[str]) -> list[str]:
 
 def runner(name: str) -> Runner:
     return replace(Runner.of(LAUNCHERS[name].command(posix=True), name), short=name)
+
+
+def host(runner: Runner) -> HostCommand | None:
+    """Only for a shell's bare name. A command that a person typed may need a new folder for each run."""
+    if runner.short not in LAUNCHERS or runner.prefix:
+        return None
+    return HostCommand(f"exec /bin/sh {shlex.quote(str(_SERVE))} {LAUNCHERS[runner.short].command(posix=True)}")
 
 
 def identifying() -> Program:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from generator.core.header import header, regenerate
-from generator.core.language import Known, Language, Preset, Tool
+from generator.core.header import header
+from generator.core.language import Known, Preset, Tool
 from generator.core.program import Answer, Program
-from generator.languages.shell.environment import VARIABLES
+from generator.languages.shell.on_shells import OnShells, Probing
 from generator.languages.shell.payloads import MARKER
 from generator.languages.wisp.generate import generate
 from generator.languages.wisp.kinds import CALL
@@ -15,7 +15,7 @@ from generator.languages.wisp.options import WispOptions, WispSetup
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-    from generator.core.evidence import Blame, Excuse, Exhibit, Reading, Run
+    from generator.core.evidence import Excuse, Exhibit, Reading, Run
     from generator.core.outcome import Outcome
     from generator.core.runner import Inspection, Runner
     from generator.core.syntax import Syntax
@@ -27,7 +27,7 @@ def _runners(setup: WispSetup) -> list["Runner"]:
     return promised(setup)
 
 
-class Wisp(Language[WispOptions]):
+class Wisp(OnShells[WispOptions]):
     name = "wisp"
     title = "wisp"
     extensions = (".wisp",)
@@ -35,19 +35,16 @@ class Wisp(Language[WispOptions]):
     options = WispOptions
     setup = WispSetup
     comment = "//"
-    locale = "C"
     timeout = 20.0
-    variables = VARIABLES
     control = Program('fn main() -> int {\n  print("ok")\n  return 0\n}\n', expected=Answer(b"ok\n"))
 
     def generate(self, seed: int, options: WispOptions) -> Program:
         return generate(seed, options, header(self, seed, options))
 
-    def load(self, name: str, text: str, beside: Callable[[str], str | None]) -> Program:
+    def modelled(self, program: Program) -> Program | None:
         from generator.languages.wisp.model import with_text
 
-        brought = Program(text.replace("\r\n", "\n"), confined=True)
-        return regenerate(self, text) or (with_text(brought, brought.text) or brought).stored()
+        return with_text(program, program.text)
 
     def syntax(self) -> "Syntax":
         from generator.languages.wisp.syntax import WispSyntax
@@ -105,20 +102,10 @@ class Wisp(Language[WispOptions]):
             complaint = "wrong output"
         return Reading(f"{last.stdout.identity} {last.status}", complaint=complaint)
 
-    def blame(self, program: Program, outcomes: "Sequence[Outcome]", run: "Run") -> "Blame | None":
-        from generator.languages.wisp.blame import blame
+    def probing(self) -> Probing:
+        from generator.languages.wisp import blame
 
-        return blame(program, outcomes, run)
-
-    def isolate(self, program: Program, blame: "Blame") -> Program | None:
-        from generator.languages.wisp.blame import isolate
-
-        return isolate(program, blame)
-
-    def defuse(self, program: Program, blame: "Blame") -> Program | None:
-        from generator.languages.wisp.blame import defuse
-
-        return defuse(program, blame)
+        return blame
 
     def known(self) -> Sequence[Known]:
         from generator.languages.wisp.known import divergences

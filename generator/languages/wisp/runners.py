@@ -7,7 +7,7 @@ from generator.core.errors import SmithError
 from generator.core.language import Tool
 from generator.core.runner import Runner, Step
 from generator.languages.shell import shells
-from generator.languages.shell.environment import COMMON_SHELLS
+from generator.languages.shell.on_shells import COMMON_SHELLS
 from generator.languages.wisp.options import WispSetup
 from generator.run.versions import version_of
 

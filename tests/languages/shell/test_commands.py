@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from generator.core.program import Program
 from generator.languages.shell.language import LANGUAGE
 from generator.languages.shell.options import ShellOptions
 from tests.toolchains import need
@@ -91,6 +92,14 @@ def test_without_a_way_to_confine_it_a_brought_script_is_refused(tmp_path, victi
 
 def test_runners_that_all_fail_alike_are_not_ok(tmp_path):
     assert smith(tmp_path, "drive", "--lang=shell", "--seeds=1", "--runner=false", "--runner=false").returncode == 1
+
+
+@pytest.mark.parametrize("text", ["printf a; exit 3", "cat; echo $# >&2; echo b", "kill -TERM $$", "if"])
+def test_a_host_gives_what_a_cold_run_gives(panel, text):
+    shells, program = panel("dash", "zsh"), Program(text + "\n")
+    for warm, cold in zip(shells.run(program), shells.run(program, cold=True), strict=True):
+        assert warm.warm and not cold.warm
+        assert (warm.last.stdout, warm.last.status) == (cold.last.stdout, cold.last.status)
 
 
 def test_each_shell_says_what_it_is(panel):

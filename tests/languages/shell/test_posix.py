@@ -48,6 +48,8 @@ def test_it_gives_the_answer_that_posix_requires(text, stdout, status):
         "echo ${u?}",
         "[ a -a b ]",
         "f() { :; }; x=a f; echo $x",
+        "cat <<E\n${u-'a'}\nE\n",
+        "cat <<E\n${u-~}\nE\n",
         "break",
         "shift",
     ],

@@ -9,6 +9,7 @@ from typing import Any
 
 from generator.core.tree import Node, nodes
 from generator.languages.shell import kinds
+from generator.languages.shell.posix import conditions
 from generator.languages.shell.posix.expansion import fields, pattern, string
 from generator.languages.shell.posix.state import SOME_FAILURE, Exit, Input, Jump, Return, Shell, Unspecified
 from generator.languages.shell.posix.utilities import REGULAR, SPECIAL
@@ -165,7 +166,7 @@ class Interpreter(Shell):
 
     def _redirected(self, node: Node) -> int:
         command, *redirections = node.children
-        if command.kind == kinds.SIMPLE and not kinds.command_name(command):
+        if _only_assigns(command):
             raise Unspecified("a redirection without a command")
         streams: dict[str, Any] = {}
         for redirection in redirections:
@@ -190,6 +191,11 @@ class Interpreter(Shell):
 
     def _heredoc(self, heredoc: Node) -> str:
         parts = heredoc.children
+        for text in conditions.substituted_texts(heredoc):
+            if "'" in text or text.startswith("~"):
+                raise Unspecified("whether the word of ${x-word} counts as quoted in a here-document")
+            if "\\" in text:
+                self.may_derail("heredoc-word-loses-backslash")
         if heredoc.text.startswith("<<-"):
             parts = tuple(_without_tabs(parts))
         if self.ifs[:1] != " " and len(self.arguments) > 1 and Node(kinds.NAME, (), "*") in nodes(heredoc):
@@ -214,16 +220,21 @@ class Interpreter(Shell):
     def _and_or(self, node: Node) -> int:
         try:
             status = self._tested(node.children[0])
-        except Return:
-            if node.children[1].kind == kinds.SIMPLE and not kinds.command_name(node.children[1]):
-                self.may_derail("assignment-behind-return")
+        except (Return, Jump):
+            if node.children[1].kind in (kinds.CASE, kinds.NOT) or _only_assigns(node.children[1]):
+                self.may_derail("command-behind-jump")
             raise
         if "e" in self.options and any(each.kind in _COMPOUND for each in nodes(node.children[0])):
             self.may_derail("errexit-lost-behind-compound")
         return self.run(node.children[1]) if (status == 0) == (node.text == "&&") else status
 
     def _not(self, node: Node) -> int:
-        return int(self._condition(node.children[0]) == 0)
+        command = node.children[0]
+        succeeded = self._condition(command) == 0
+        name = kinds.command_name(command.children[0] if command.kind == kinds.REDIRECTED else command)
+        if succeeded and "e" in self.options and (name == "eval" or name in self.functions):
+            self.may_derail("errexit-on-negated-call")
+        return int(succeeded)
 
     def _pipeline(self, node: Node) -> int:
         """Any stage may run in this shell or in a subshell, so what a stage changes is unknown afterwards."""
@@ -243,7 +254,7 @@ class Interpreter(Shell):
             if self.captured and stdin and stdin.unread:
                 self.may_derail("broken-pipe-in-substitution")
             stdin = Input("".join(child.stdout))
-        if stage.kind == kinds.SIMPLE and not kinds.command_name(stage):
+        if _only_assigns(stage):
             self.may_derail("assignment-ends-pipeline")
         return status
 
@@ -315,6 +326,10 @@ class Interpreter(Shell):
     def _function(self, node: Node) -> int:
         self.functions[node.text] = node.children[0]
         return 0
+
+
+def _only_assigns(command: Node) -> bool:
+    return command.kind == kinds.SIMPLE and not kinds.command_name(command)
 
 
 def _without_tabs(parts: tuple[Node, ...]) -> Iterator[Node]:

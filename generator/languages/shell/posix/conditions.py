@@ -52,6 +52,11 @@ def _with_words(tree: Node) -> Iterator[Node]:
     return (node for node in nodes(tree) if node.kind == kinds.PARAMETER and len(node.children) > 1)
 
 
+def substituted_texts(tree: Node) -> Iterator[str]:
+    """The plain text in the word of each ${name-word} and its seven siblings."""
+    return (_unquoted_text(each.children[1]) for each in _with_words(tree) if each.text not in kinds.TRIMS)
+
+
 def _quoted(shell: Shell, quoted: Node) -> None:
     for expansion in _with_words(quoted):
         inside = list(nodes(expansion.children[1]))
@@ -135,7 +140,10 @@ def split_word(shell: Shell, word: Node, result: Sequence[Piece]) -> None:
             shell.may_derail("nested-expansion-is-split")
         if part.kind == kinds.ESCAPE and part.text == "\\" and "f" in shell.options:
             shell.may_derail("backslash-doubles")
+    shape = outline(result, shell.ifs).replace("|", "")
+    if shape != shape.strip() and any(part.kind in kinds.EXPANSIONS for part in word.children):
+        shell.may_derail("word-loses-outer-white-space")
     if Piece("", Origin.QUOTED) in result:
         shell.may_derail("empty-word-makes-no-field")
-    if outline(result, shell.ifs).strip("a|"):
+    if shape.strip("a"):
         shell.may_derail("word-delimiter-makes-field")

@@ -46,7 +46,7 @@ def _word_fields(shell: Shell, word: Node) -> list[str]:
 
 
 def _split(shell: Shell, pieces: list[Piece], ifs: str) -> list[list[Piece]]:
-    if len(pieces) == 1 and pieces[0].origin is Origin.QUOTED:
+    if len(pieces) == 1 and pieces[0].origin in (Origin.QUOTED, Origin.SOURCE):
         return [pieces]
     shape = outline(pieces, ifs)
     if re.search(r" \|[ |]*:", shape):
