@@ -1,6 +1,7 @@
 """Finds the form that a parser gets wrong."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from generator.core.errors import Unreadable
 from generator.core.evidence import Blame, Run
@@ -9,6 +10,7 @@ from generator.core.program import Program, Span
 from generator.languages.clojure import forms
 from generator.languages.clojure_syntax import kondo
 from generator.languages.clojure_syntax.compare import Tree
+from generator.languages.clojure_syntax.excuse import sole_cause
 from generator.languages.clojure_syntax.layout import Layout
 from generator.languages.clojure_syntax.neutral import Form
 from generator.languages.clojure_syntax.reader import read
@@ -19,6 +21,12 @@ _SPELLING = 200
 
 
 def blame(program: Program, outcomes: Sequence[Outcome], run: Run) -> Blame | None:
+    found = _wrong_form(program, outcomes, run)
+    known = found and sole_cause(program, outcomes, run)
+    return replace(found, operation=known, conclusive=True) if found and known else found
+
+
+def _wrong_form(program: Program, outcomes: Sequence[Outcome], run: Run) -> Blame | None:
     results = {outcome.runner: result(program, outcome) for outcome in outcomes}
     runner = min((name for name, each in results.items() if each.complaint), default=None)
     if runner is None:

@@ -26,6 +26,24 @@ def excuse(program: Program, outcomes: Sequence[Outcome], run: Run) -> Excuse | 
     return _known(program, failed, run) if failed else None
 
 
+def sole_cause(program: Program, outcomes: Sequence[Outcome], run: Run) -> str:
+    """The name of the known divergence without which no parser fails, whatever its symptom. Empty if there is none."""
+    failed = _failed(program, outcomes)
+    try:
+        tree = read(program.text)
+    except Unreadable:
+        return ""
+    for trigger in dict.fromkeys(each.trigger for each in DIVERGENCES):
+        alike = [each for each in DIVERGENCES if each.trigger == trigger]
+        theirs = [next((each for each in alike if outcome.version.startswith(each.parser)), None) for outcome in failed]
+        if not all(theirs) or (harmless := trigger.defused(tree)) == tree:
+            continue
+        remainder = ReaderSyntax().admit(harmless, program)
+        if remainder and not _failed(remainder, run(remainder, only=[outcome.runner for outcome in failed])):
+            return min(each.known.name for each in theirs if each)
+    return ""
+
+
 def _failed(program: Program, outcomes: Sequence[Outcome]) -> list[Outcome]:
     return [outcome for outcome in outcomes if result(program, outcome).complaint]
 

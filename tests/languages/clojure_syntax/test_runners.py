@@ -46,6 +46,21 @@ def test_a_known_reproducer_fails_where_it_is_said_to_and_not_on_the_reader(pars
     assert on_parser and not on_reader
 
 
+@pytest.mark.parametrize(
+    ("text", "operation"),
+    [
+        (";\ra", "tree-sitter-return"),
+        ("(;\r)", "tree-sitter-return"),
+        ("nil/a", "tree-sitter-constant-namespace"),
+        ("true/b", "tree-sitter-constant-namespace"),
+        ("nil/a ;\ra", "symbol"),
+    ],
+)
+def test_a_known_fault_goes_by_its_name_whatever_the_symptom_if_it_is_the_only_one(parsers, text, operation):
+    panel, program = parsers("tree-sitter"), loaded(text)
+    assert LANGUAGE.blame(program, panel.run(program), panel.run).operation == operation
+
+
 def test_a_known_fault_is_news_in_a_parser_that_is_not_known_to_have_it(parsers):
     case = Checker(parsers("tree-sitter", "pygments")).check(0, loaded(";\ra"))
     assert case.verdict is Verdict.MISMATCH and "pygments" in case.signature.title and not case.known
