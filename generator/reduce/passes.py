@@ -1,7 +1,7 @@
 """The passes that serve every language."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, count, islice
 from string import ascii_lowercase
@@ -143,9 +143,10 @@ def _following(tree: Node, path: Path) -> Path | None:
     return (*path[:-1], path[-1] - 1) if path else None
 
 
-def coarse(syntax: Syntax) -> list[Sweep]:
+def coarse(syntax: Syntax, guided: Sequence[Pass] = ()) -> list[Sweep]:
     """The passes that cut, in the order in which they run."""
-    early, late = ([partial(resumable, each) for each in group] for group in (syntax.early_passes(), syntax.passes()))
+    groups = ([*syntax.early_passes(), *guided], syntax.passes())
+    early, late = ([partial(resumable, each) for each in group] for group in groups)
     return [*early, partial(prune, syntax), *late]
 
 

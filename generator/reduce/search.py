@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from hashlib import blake2b
 from typing import Any, NamedTuple, Protocol
 
@@ -73,8 +72,7 @@ class Search:
         self._judged.clear()
         self._started.clear()
         self._threads = ThreadPoolExecutor(self._jobs)
-        guided: list[Sweep] = [partial(passes.resumable, each) for each in self._guide.passes()]
-        coarse, fine = [*guided, *passes.coarse(self._syntax)], passes.fine(self._syntax)
+        coarse, fine = passes.coarse(self._syntax, self._guide.passes()), passes.fine(self._syntax)
         try:
             while self._shortcut() or self._any_of(coarse) or self._any_of(fine):
                 pass

@@ -16,16 +16,15 @@ from generator.reduce.order import count_tokens
 from generator.reduce.result import Reduction
 from generator.run.panel import Panel
 from generator.run.workspace import Workspace
-from tests.benchmarks.report import row
+from tests.benchmarks.report import fresh_seeds, row
 from tests.planted.hits import FAULTS, Hit, generated, hits
 from tests.planted.runners import healthy, planted
 
-FIRST_SEED = 100_000
 SHORT = ("quot-floors", "pop-twice", "subs-short", "subvec-throws", "vec-of-range")
-LARGE = LANGUAGE.options(max_funcs=600, max_globals=20)
-MAX_SECONDS = 25
+LARGE = LANGUAGE.options(max_funcs=200, max_globals=20)
+MAX_SECONDS = 90
 """A reduction is stopped after this long, and counts with what it has."""
-LARGE_TOKENS = 7000
+LARGE_TOKENS = range(7000, 10_000)
 """Ten times a program of default options."""
 
 
@@ -45,8 +44,8 @@ class Sample(NamedTuple):
 
 
 def main(full: bool) -> None:
-    each, usual = (3, range(FIRST_SEED, FIRST_SEED + 1200)) if full else (1, range(FIRST_SEED, FIRST_SEED + 1000))
-    large = [seed for seed in usual[:25] if _tokens(generated(LANGUAGE, seed, LARGE)) >= LARGE_TOKENS]
+    each, usual = (3, fresh_seeds(1500)) if full else (1, fresh_seeds(1000))
+    large = [seed for seed in usual[:150] if _tokens(generated(LANGUAGE, seed, LARGE)) in LARGE_TOKENS]
     sources = [(LANGUAGE.options(), each, usual), (LANGUAGE.options(classic=True), each, usual)]
     sources.append((LARGE, 1, large))
     samples, cold, unstarted = [], [], []

@@ -1,4 +1,13 @@
-"""How a benchmark prints its figures."""
+"""How a benchmark chooses its seeds and prints its figures."""
+
+import time
+
+
+def fresh_seeds(count):
+    """Seeds that nobody has tuned to."""
+    first = int(time.time()) * 10**5
+    print(f"  seeds from {first}", flush=True)
+    return range(first, first + count)
 
 
 def row(label, value, target=""):

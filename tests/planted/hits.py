@@ -70,5 +70,7 @@ def hits(panel, name, options, seeds):
         if not all(f"{word} " in program.text for word in (fault.operation, fault.context)):
             continue
         outcomes = panel.run(program, timeout=HANG_SECONDS if fault.kind == "hang" else None)
+        if "Syntax error" in outcomes[1].last.stderr.text:
+            continue  # A planted function is no longer inlined, and so gives no primitive. That is not the fault.
         if (signature := judge(language, program, outcomes)) and not judge(language, program, outcomes[:1]):
             yield Hit(seed, program, signature, outcomes)

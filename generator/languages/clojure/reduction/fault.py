@@ -1,8 +1,8 @@
 """Finds the first evaluation whose value differs between runners although its inputs agree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import zip_longest
 
 from generator.core.evidence import Run
@@ -97,7 +97,7 @@ def cut_short(outcomes: Sequence[Outcome]) -> frozenset[str]:
 def find_fault(program: Program, run: Run) -> Fault | None:
     for limit in LIMITS:
         traces = trace(program, run, limit)
-        frames = _first_difference(traces.roots, traces.mixed) or _fatal(traces.roots)
+        frames = _origin(traces) or _fatal(traces.roots)
         if not frames or frames[0].site is None:
             return None
         culprits = _culprits(frames)
@@ -110,24 +110,36 @@ def _anything_muted(traces: Traces) -> bool:
     return any(frame.muted for root in traces.roots for frame in root.children)
 
 
-def _first_difference(frames: tuple[Frame, ...], mixed: bool) -> tuple[Frame, ...] | None:
+def _origin(traces: Traces) -> tuple[Frame, ...] | None:
+    """Metadata counts only once it has been read, since releases differ in what they keep of it."""
+    alike = partial(values.same, mixed=traces.mixed)
+
+    def same(one: str, other: str) -> bool:
+        return alike(one, other) and values.metadata(one, traces.mixed) == values.metadata(other, traces.mixed)
+
+    frames = _first_difference(traces.roots, alike)
+    inputs = zip(*(frame.children for frame in frames or ()), strict=False)
+    hidden = any(
+        alike(first.value, each.value) != same(first.value, each.value) for first, *rest in inputs for each in rest
+    )
+    return (hidden and not traces.mixed and _first_difference(traces.roots, same)) or frames
+
+
+def _first_difference(frames: tuple[Frame, ...], same: Callable[[str, str], bool]) -> tuple[Frame, ...] | None:
     first = frames[0]
-    agreed = all(values.same(first.value, each.value, mixed) for each in frames)
-    agreed = agreed and all(values.same(first.state, each.state, mixed) for each in frames)
+    agreed = all(same(first.value, each.value) and same(first.state, each.state) for each in frames)
     writes = any(frame.writes for frame in frames)
     if agreed and not writes and values.OPAQUE not in first.value and not values.failed(first.value):
         return None  # Whatever differs inside goes no further, like the order of a set that is then sorted.
     for children in zip_longest(*(frame.children for frame in frames)):
-        if not all(children) or not all(_alike(children[0], child, mixed) for child in children):
+        if not all(children) or not all(
+            each.site is children[0].site and same(each.given, children[0].given) for each in children
+        ):
             acts = any(child.writes for frame in frames for child in frame.children)
             return frames if acts or not agreed else None
-        if found := _first_difference(children, mixed):
+        if found := _first_difference(children, same):
             return found
     return None if agreed else frames
-
-
-def _alike(one: Frame, other: Frame, mixed: bool) -> bool:
-    return one.site is other.site and values.same(one.given, other.given, mixed)
 
 
 def _fatal(roots: tuple[Frame, ...]) -> tuple[Frame, ...] | None:

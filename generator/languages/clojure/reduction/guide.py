@@ -1,6 +1,7 @@
 """Steers one reduction of a Clojure program by the values in it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace as with_fields
 
@@ -17,12 +18,16 @@ from generator.languages.clojure.reduction.definitions import symbols, without_r
 from generator.languages.clojure.reduction.descent import Descent, Pattern, holds, pattern
 from generator.languages.clojure.reduction.fault import Fault, Traces, find_fault, operands, trace
 from generator.languages.clojure.reduction.library import unfolded
-from generator.languages.clojure.reduction.screen import Screen, subject
+from generator.languages.clojure.reduction.screen import Screen, preamble, subject
 from generator.languages.clojure.reduction.slices import every_call, every_slice, printing, slices_of, steady_values
 from generator.languages.clojure.reduction.symptom import Symptom, symptom
 from generator.languages.clojure.reduction.trace import Frame, abrupt_end
 
 _MOST_SLICES = 300
+_MOST_SLICED_NODES = 1500
+"""A larger program that nothing is blamed in is first cut by the ordinary passes."""
+_MOST_PREAMBLES = 4
+"""Slices with another preamble take runs of their own."""
 _FALLBACKS = 3
 _MOST_AVOIDED = 4
 _GROUPS = 8
@@ -77,7 +82,8 @@ class ValueGuide(Guide):
             yield from self._with_known_values(tree)
 
     def _with_known_values(self, tree: Node) -> Iterator[Node]:
-        for path, node in walk(tree):
+        """The last form first, since its calls take whole definitions with them."""
+        for path, node in sorted(walk(tree), key=lambda place: [-index for index in place[0][:1]]):
             if len(path) > 1 and node.children and (value := self._values.get(node)):
                 yield without_unused(replace(tree, path, value))
 
@@ -107,7 +113,7 @@ class BlameGuide(ValueGuide):
         fault = find_fault(self._program(tree), self._run) if self.blame else None
         self._hidden = _hidden_in(fault) if fault else set()
         self._operation = _name_of(fault) if fault else ""
-        if tree in self._descended:
+        if tree in self._descended or (fault is None and _weight(tree) > _MOST_SLICED_NODES):
             return
         steps = self._descend(tree, fault)
         if steps and fault and not self._mixed:
@@ -141,7 +147,9 @@ class BlameGuide(ValueGuide):
             traces = self._traces(tree)
             calls = [printing(traces.tree.children, each) for each in every_call(traces)[:_MOST_SLICES]]
             starts = sorted((*calls, *every_slice(traces)), key=_weight)[: 2 * _MOST_SLICES]
-            return self._descent(starts, lambda _, found: self._fails((), found), set()).steps
+            usual = dict(Counter(map(preamble, starts)).most_common(_MOST_PREAMBLES))
+            cheap = [each for each in starts if preamble(each) in usual]
+            return self._descent(cheap, lambda _, found: self._fails((), found), set()).steps
         # The screen sees only results, so it can end at another fault. Then it starts again, and avoids that one.
         avoided: set[str] = set()
 

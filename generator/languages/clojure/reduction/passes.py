@@ -15,6 +15,7 @@ from generator.reduce.passes import replace_all
 _FUNCTIONS = ("defn", "defn-", "defmacro")
 """A macro is a function too, and a fault in what it calls shows just as well at run time."""
 _PRINTED_PLACES = 12
+_HALVED_PLACES = 4
 _Arity = tuple[Node, Sequence[Node]]
 """Parameters and a body."""
 
@@ -24,6 +25,17 @@ def tidy(tree: Node) -> Iterator[Node]:
     yield with_plain_requires(without_unused(tree))
     yield without_unused(tree)
     yield tree
+
+
+def narrow(tree: Node) -> Iterator[Node]:
+    """[(f 1) (g 2)] -> [(f 1)] and no g: half of a vector goes, with the definitions that only it used."""
+    vectors = [use for use in outline(tree).uses if use.node.kind == VECTOR and len(use.node.children) > 1]
+    for use in sorted(vectors, key=lambda use: -use.path[0])[:_HALVED_PLACES]:
+        items, middle = use.node.children, len(use.node.children) // 2
+        for half in (items[:middle], items[middle:]):
+            narrowed = without_unused(replace(tree, use.path, vector(*half)))
+            if len(narrowed.children) < len(tree.children):
+                yield narrowed
 
 
 def print_value(tree: Node) -> Iterator[Node]:

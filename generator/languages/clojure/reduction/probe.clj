@@ -14,9 +14,10 @@
 (def smith-cells {(type (atom 0)) :atom, (type (volatile! 0)) :volatile})
 (def smith-data)
 
+;; There is room for the largest value that we generate. One with more items may be infinite.
 (def smith-items
   (fn* [tag kind items]
-    (loop* [backwards (), items (seq items), room 1100]
+    (loop* [backwards (), items (seq items), room 12500]
       (cond (nil? items) [tag (if kind (pr-str kind) "") backwards]
             (zero? room) [:opaque]
             :else (recur (cons (smith-data (first items)) backwards) (next items) (dec room))))))
@@ -31,7 +32,7 @@
                       (true? x) x
                       (false? x) x
                       (string? x) x
-                      (char? x) x
+                      (char? x) [:char (int x)]
                       (number? x) [:number (pr-str kind) x]
                       (keyword? x) [:keyword (namespace x) (name x)]
                       (symbol? x) [:symbol (namespace x) (name x)]

@@ -106,7 +106,7 @@ class ClojureSyntax(Syntax):
         return passes.renamed(tree, names)
 
     def early_passes(self) -> Sequence[Pass]:
-        return [partial(_on_code, each) for each in (passes.tidy, passes.print_value)]
+        return [partial(_on_code, each) for each in (passes.tidy, passes.narrow, passes.print_value)]
 
     def passes(self) -> Sequence[Pass]:
         own = (passes.unwrap, passes.inline_function, passes.inline_binding, passes.drop_parameter, passes.unroll)

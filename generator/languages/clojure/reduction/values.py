@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from generator.core.errors import Unreadable
 from generator.core.outcome import Outcome
-from generator.core.tree import Node, transform
+from generator.core.tree import Node, nodes, transform
 from generator.languages.clojure import forms
 from generator.languages.clojure.forms import call
 from generator.languages.clojure.parser import parse
@@ -30,7 +30,7 @@ _HAS_KIND = (":number", ":vector", ":record", ":map", ":set", ":seq", ":array")
 _PLAIN_NAME = re.compile(r"(?!nil$|true$|false$|[-+]?\d)(?:[\w*+!?<>=.-]+/)?[\w*+!?<>=.-]+")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "b": "\b", "a": "\a", "v": "\v"}
-_NAMED_CHARACTERS = {"newline": "\n", "space": " ", "tab": "\t", "return": "\r", "formfeed": "\f", "backspace": "\b"}
+_NAMED_CHARACTERS = {"\n": "newline", " ": "space", "\t": "tab", "\r": "return", "\f": "formfeed", "\b": "backspace"}
 
 
 class _Opaque(Exception):
@@ -76,7 +76,7 @@ def quoted(text: str) -> Node:
 @lru_cache(maxsize=4096)
 def _read(data: str) -> Node:
     try:
-        return transform(parse(data).children[0], _in_order)
+        return transform(parse(data.replace("\0", "\\u0000")).children[0], _in_order)  # A NUL would end the parse.
     except (Unreadable, IndexError):
         return forms.vector(forms.keyword("opaque"))
 
@@ -121,6 +121,8 @@ def _source(data: Node, plain: bool = False) -> Node:
     tag, *parts = data.children
     if tag.text in (":keyword", ":symbol"):
         return _named(tag.text[1:], [part for part in parts if part != NIL])
+    if tag.text == ":char":
+        return _character(chr(int(parts[0].text)))
     kind = unquoted(parts.pop(0).text) if parts and tag.text in _HAS_KIND else ""
     short = re.findall(r"\w+", kind)[-1] if kind else ""
     if tag.text in (":map", ":record"):
@@ -152,6 +154,11 @@ def _source(data: Node, plain: bool = False) -> Node:
     raise _Opaque
 
 
+def _character(char: str) -> Node:
+    name = _NAMED_CHARACTERS.get(char) or (char if char.isprintable() else f"u{ord(char):04x}")
+    return Node(forms.CHARACTER, (), f"\\{name}")
+
+
 def _named(kind: str, parts: list[Node]) -> Node:
     name = "/".join(unquoted(part.text) for part in parts)
     if not _PLAIN_NAME.fullmatch(name):
@@ -173,6 +180,12 @@ def same(one: str, other: str, mixed: bool) -> bool:
     return one == other or meaning(one, mixed) == meaning(other, mixed)
 
 
+def metadata(data: str, mixed: bool) -> list[Hashable]:
+    """The meaning of each piece of metadata in a value. Printing shows none, so `same` passes over it."""
+    tagged = (node.children for node in nodes(_read(data)) if node.children) if "[:meta " in data else ()
+    return [_meaning(parts[2], mixed) for parts in tagged if parts[0].text == ":meta"]
+
+
 @lru_cache(maxsize=4096)
 def meaning(data: str, mixed: bool) -> Hashable:
     """Equal for values that print alike. With `mixed`, also for those that differ only as dialects do by design."""
@@ -184,11 +197,11 @@ def _meaning(data: Node, mixed: bool) -> Hashable:
         return _number(data.text, mixed)
     if data.kind == forms.STRING:
         return ("text", unquoted(data.text))
-    if data.kind == forms.CHARACTER and mixed:
-        return ("text", _NAMED_CHARACTERS.get(data.text[1:], data.text[1:]))
     if not data.children:
         return data.text
     tag, *parts = data.children
+    if tag.text == ":char" and mixed:
+        return ("text", chr(int(parts[0].text)))
     if tag.text in (":number", ":meta"):
         return _meaning(parts[tag.text == ":number"], mixed)
     if mixed and tag.text in (":throws", ":array"):

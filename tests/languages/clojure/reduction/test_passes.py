@@ -36,6 +36,7 @@ def test_tokens_are_counted_as_the_reader_cuts_them():
             "(ns a (:require [clojure.set :as s] [clojure.walk :as w])) (s/union)",
             "(require 'clojure.set) (clojure.set/union)",
         ),
+        (passes.narrow, "(defn f [] 1) (defn g [] 2) (prn [(f) 0 (g) 0])", "(defn g [] 2) (prn [(g) 0])"),
         (passes.print_value, "(defn sum [x] x) (println (sum (inc 1)))", "(prn (inc 1))"),
         (passes.inline_binding, "(let [a 1 b (fn [a] a)] (b a))", "(let [b (fn [a] a)] (b 1))"),
         (passes.inline_binding, "(def a 1) (prn a)", "(prn 1)"),

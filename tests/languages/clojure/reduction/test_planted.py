@@ -92,6 +92,9 @@ def test_blame_names_the_expression_its_arguments_and_each_value(panel):
         ("(prn (reduce (fn [_ i] (quot (- 100 i) 2)) (range 102)))", "(quot (- 100 i) 2)", "-1"),
         ("(prn (try (subvec [1] 0 0) (catch Exception e (inc 1))))", "(subvec [1] 0 0)", "throws"),
         ("(prn (zero? (quot -7 2)) (pop [1 2]))", "(pop [1 2])", "[]"),
+        ("(prn (let [v (with-meta [] {0 (quot -7 2)})] (meta v)))", "(quot -7 2)", "-4"),
+        ("(prn (count (pop [(char 0) (str (char 0)) 1])))", "(pop [(char 0) (str (char 0)) 1])", "[\\u0000]"),
+        ("(prn (last (concat (range 2000) [(quot -7 2)])))", "(quot -7 2)", "-4"),
         ("(def a (atom 1)) (reset! a -2) (prn @a)", "(reset! a -2)", "-2, leaving (atom 1)"),
     ],
 )
