@@ -22,7 +22,7 @@ def exhibits(program: Program, outcomes: Sequence[Outcome]) -> list[Exhibit]:
 
 def _exhibit(program: Program, runner: str, said: Result) -> Exhibit:
     text, span = program.text, said.span
-    facts = () if span is None else (("Line", str(span.line(text))), ("Text", _excerpt(text, span)))
+    facts = () if span is None else (("Text", _excerpt(text, span)),)
     if said.difference:
         panes = [
             Pane("Expected", _drawn(text, said.expected, said.difference.expected, span)),

@@ -23,7 +23,7 @@ class ClojureSyntax(Language[SyntaxOptions]):
     name = "clojure-syntax"
     title = "Clojure parsers"
     extensions = (".clj", ".cljc", ".cljs")
-    version = 1
+    version = 2
     options = SyntaxOptions
     setup = SyntaxSetup
     comment = ";"

@@ -24,6 +24,7 @@ _AS_CALL = {
     forms.UNQUOTE: "clojure.core/unquote",
     forms.UNQUOTE_SPLICING: "clojure.core/unquote-splicing",
 }
+_SELF_QUOTING = (forms.KEYWORD, forms.NUMBER, forms.CHARACTER, forms.STRING)
 _CARRY_METADATA = (forms.SYMBOL, forms.LIST, forms.VECTOR, forms.MAP, forms.SET, _OPAQUE)
 _SERVE_AS_METADATA = (forms.SYMBOL, forms.KEYWORD, forms.STRING, forms.VECTOR, forms.MAP, _OPAQUE)
 
@@ -130,9 +131,9 @@ def value(node: Node) -> Value:
         return Value(kind, _Items(values))
     if kind == forms.SYNTAX_QUOTE:
         inner = values[0]
-        if inner.kind in forms.LITERALS:
+        if inner.kind in _SELF_QUOTING:
             return inner
-        if inner.kind == forms.SYMBOL:  # Whether it gains a namespace depends on where it is read.
+        if inner.kind in forms.LEAVES:  # Whether a symbol gains a namespace depends on where it is read.
             return value(node._replace(kind=forms.QUOTE))
         return _argument(inner, forms.UNQUOTE) or Value(forms.LIST, (kind, inner.identity))
     identities = tuple(each.identity for each in values)

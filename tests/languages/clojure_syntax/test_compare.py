@@ -52,7 +52,7 @@ def test_the_exhibit_marks_the_span_and_sets_the_trees_side_by_side():
     program, outcome = judged("\n[-a]", {"tree": [["vector", 1, 5, [["number", 2, 4]]]]})
     (exhibit,) = LANGUAGE.exhibits(program, [outcome])
     assert program.text[exhibit.span.start : exhibit.span.stop] == "-a"
-    assert dict(exhibit.facts) == {"Line": "2", "Text": "-a"}
+    assert dict(exhibit.facts) == {"Text": "-a"}
     assert [(pane.label, pane.text) for pane in exhibit.panes] == [
         ("Expected", "  vector 1-5\n>   symbol 2-4  -a"),
         ("mine", "  vector 1-5\n>   number 2-4  -a"),

@@ -61,6 +61,11 @@ def test_a_known_fault_goes_by_its_name_whatever_the_symptom_if_it_is_the_only_o
     assert LANGUAGE.blame(program, panel.run(program), panel.run).operation == operation
 
 
+def test_a_rejection_by_tree_sitter_points_at_the_bracket_that_it_could_not_close(parsers):
+    program = loaded("a (b [c ;\r] d) e")
+    assert result(program, parsers("tree-sitter").run(program)[0]).span.start == program.text.index("[")
+
+
 def test_a_known_fault_is_news_in_a_parser_that_is_not_known_to_have_it(parsers):
     case = Checker(parsers("tree-sitter", "pygments")).check(0, loaded(";\ra"))
     assert case.verdict is Verdict.MISMATCH and "pygments" in case.signature.title and not case.known

@@ -67,4 +67,6 @@ def _start_after(node: tree_sitter.Node, skipped: int) -> int:
 def _first_error(node: tree_sitter.Node) -> Rejection:
     while broken := next((child for child in node.children if child.has_error), None):
         node = broken
-    return Rejection(f"missing {node.type}" if node.is_missing else "syntax error", node.start_byte)
+    # An error may hold the whole file. The tokens that it could make no form of stand in it bare.
+    stray = next((child for child in reversed(node.children) if not child.is_named), node)
+    return Rejection(f"missing {node.type}" if node.is_missing else "syntax error", stray.start_byte)
