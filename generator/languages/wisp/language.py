@@ -15,7 +15,7 @@ from generator.languages.wisp.options import WispOptions, WispSetup
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-    from generator.core.evidence import Excuse, Exhibit, Reading, Run
+    from generator.core.evidence import Excuse, Reading, Run
     from generator.core.outcome import Outcome
     from generator.core.runner import Inspection, Runner
     from generator.core.syntax import Syntax
@@ -122,13 +122,6 @@ class Wisp(OnShells[WispOptions]):
 
         found = specified(program.text)
         return found and list({step.node.text: None for step in found[1].steps if step.node.kind == CALL})
-
-    def exhibits(self, program: Program, outcomes: "Sequence[Outcome]") -> "Sequence[Exhibit]":
-        from generator.core.evidence import Exhibit, Pane
-
-        scripts = {step.artifact.text: None for outcome in outcomes for step in outcome.steps if step.artifact.size}
-        panes = (Pane("Source", program.text, code=True), *(Pane("Emitted shell", script) for script in scripts))
-        return [Exhibit("The source beside the emitted shell", panes)] if scripts else []
 
 
 LANGUAGE = Wisp()

@@ -29,11 +29,10 @@ def test_other_bytes_from_a_second_compilation_are_unstable(case_of):
     assert "compile: other bytes the second time" in case.signature.title
 
 
-def test_shells_that_print_other_bytes_are_a_mismatch_shown_beside_the_source(case_of):
+def test_shells_that_print_other_bytes_are_a_mismatch_that_keeps_the_emitted_script(case_of):
     case = case_of("echo 'echo ok${ZSH_VERSION+!}'")
     assert case.signature.title == "outputs differ: ash, bash, dash against zsh"
-    (exhibit,) = LANGUAGE.exhibits(case.program, case.outcomes)
-    assert [pane.text for pane in exhibit.panes] == [LANGUAGE.control.text, "echo ok${ZSH_VERSION+!}\n"]
+    assert {outcome.steps[0].artifact.text for outcome in case.outcomes} == {"echo ok${ZSH_VERSION+!}\n"}
 
 
 def test_another_exit_status_alone_is_a_mismatch(case_of):
