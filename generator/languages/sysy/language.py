@@ -26,7 +26,7 @@ class Sysy(Language[SysyOptions]):
     name = "sysy"
     title = "SysY"
     extensions = (".sy", ".c")
-    version = 1
+    version = 2
     options = SysyOptions
     setup = SysySetup
     comment = "//"

@@ -81,10 +81,14 @@ def test_programs_reach_the_code_of_each_planted_fault(fault):
     assert any(map(reaches, sample(60)))
 
 
+def test_a_counter_that_a_continue_took_past_its_end_is_no_subscript():
+    assert LANGUAGE.generate(954, SysyOptions()).expected
+
+
 def test_the_bytes_belong_to_this_generator_version():
     """When this fails on purpose, raise `Sysy.version` along with the digest."""
     text = "".join(program.text for program in [*sample(60), *sample(30, dialect=CONTEST)])
-    assert (LANGUAGE.version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (1, "bcbbd1116bc7")
+    assert (LANGUAGE.version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (2, "46c65ab789a3")
 
 
 def smith(entry, *words, **variables):

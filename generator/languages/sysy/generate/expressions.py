@@ -159,7 +159,8 @@ def spots(length: int) -> Sequence[int]:
 def within(draft: Draft, span: range) -> Valued:
     """An expression that stays within a span, such as a subscript."""
     choices = draft.choices
-    counters = [each for each in draft.variables if each.span]
+    # A `continue` that was tried has already moved its counter on, perhaps past the end.
+    counters = [each for each in draft.variables if each.span and draft.values(each)[0] in each.span]
     if counters and len(span) <= _LONG and choices.chance(0.75):
         return _from_counter(draft, choices.pick(counters), span)
     if len(span) <= _LONG and choices.chance(0.12):
