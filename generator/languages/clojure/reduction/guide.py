@@ -105,7 +105,8 @@ class BlameGuide(ValueGuide):
         self._operation = ""
         """What every candidate has to hold."""
         self._symptoms: set[Symptom] = set()
-        self._descended: set[Node] = set()
+        self._descended: set[tuple[Node, str]] = set()
+        """Where a descent ended, with the operation that was blamed at its start."""
         self._deeper: set[Node] = set()
         """Programs that show the fault in a function that the blamed one calls."""
 
@@ -113,12 +114,12 @@ class BlameGuide(ValueGuide):
         fault = find_fault(self._program(tree), self._run) if self.blame else None
         self._hidden = _hidden_in(fault) if fault else set()
         self._operation = _name_of(fault) if fault else ""
-        if tree in self._descended or (fault is None and _weight(tree) > _MOST_SLICED_NODES):
+        if (tree, self._operation) in self._descended or (fault is None and _weight(tree) > _MOST_SLICED_NODES):
             return
         steps = self._descend(tree, fault)
         if steps and fault and not self._mixed:
             steps += self._into_library(steps[-1])
-        self._descended.update(steps[-1:])
+        self._descended.update((last, self._operation) for last in steps[-1:])
         # The screen may have been misled, perhaps only in its last steps.
         yield from (*steps[::-1][:_FALLBACKS], *steps[:1])
         if steps and _all_agree(self._run(self._program(steps[0]))):

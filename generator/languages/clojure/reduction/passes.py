@@ -146,6 +146,18 @@ def unthread(tree: Node) -> Iterator[Node]:
             yield replace(tree, path, node.with_children((*arguments[:-1], *arguments[-1].children)))
 
 
+def force(tree: Node) -> Iterator[Node]:
+    """(let [f (fn [] 1)] (f)) -> (let [f 1] f), everywhere at once. Probes cannot tell one function from another."""
+    local = {binder.name for binder in outline(tree).binders if binder.local}
+
+    def forced(node: Node) -> Node:
+        if head(node) == "fn" and node.children[1:2] == (vector(),):
+            return _do(node.children[2:])
+        return node.children[0] if len(node.children) == 1 and head(node) in local else node
+
+    yield transform(tree, forced)
+
+
 def flatten(tree: Node) -> Iterator[Node]:
     """(do a (do b c)) -> (do a b c), and (let [a 1] (let [b 2] b)) -> (let [a 1 b 2] b)"""
     for path, node in walk(tree):

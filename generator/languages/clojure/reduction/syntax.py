@@ -110,7 +110,7 @@ class ClojureSyntax(Syntax):
 
     def passes(self) -> Sequence[Pass]:
         own = (passes.unwrap, passes.inline_function, passes.inline_binding, passes.drop_parameter, passes.unroll)
-        return [partial(_on_code, each) for each in (*own, passes.unthread, passes.flatten)]
+        return [partial(_on_code, each) for each in (*own, passes.unthread, passes.force, passes.flatten)]
 
     def guide(self, origin: Program, outcomes: Sequence[Outcome], blame: Blame | None, run: Run) -> Guide:
         if blame and blames_twins(blame, origin):

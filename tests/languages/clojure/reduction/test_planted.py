@@ -139,6 +139,7 @@ def test_a_failure_that_probes_hide_is_reduced_without_blame(panel):
         (["(reset! total (- n))"], "(prn @(doto (atom 0) (reset! -1)))"),
         (["(subvec [1 2 3] 2 2)"], "(subvec [] 0 0)"),
         (["(conj [:a :b] n)", "(into (vector-of :long) (range n))", "(eval '(conj [1 2] 3))"], "(prn (conj [0 0] 1))"),
+        (["(loop [i 0 v []] (if (< i 3) (recur (inc i) (conj v (fn [] i))) (mapv #(%) v)))"], "(prn (conj [0 0] 1))"),
         (["(mapv (fn [x] (* 2 (unchecked-add x n))) [5 6])"], "(prn (mapv (fn [a] (unchecked-add 0 0)) [0]))"),
         (["(let [v (subvec [1 2 3] 1)] (if (empty? v) 1 2))"], "(prn (empty? (subvec [0] 0)))"),
     ],
