@@ -153,6 +153,8 @@ def force(tree: Node) -> Iterator[Node]:
     def forced(node: Node) -> Node:
         if head(node) == "fn" and node.children[1:2] == (vector(),):
             return _do(node.children[2:])
+        if node.kind == forms.LAMBDA and node.children == (forms.symbol("%"),):
+            return forms.symbol("identity")
         return node.children[0] if len(node.children) == 1 and head(node) in local else node
 
     yield transform(tree, forced)
