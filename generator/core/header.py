@@ -21,8 +21,8 @@ def header(language: Language[Any], seed: int, options: Options) -> str:
 
 
 def regenerate(language: Language[Any], text: str) -> Program | None:
-    """The generated program, with its typed tree, if the header of `text` gives exactly `text` again."""
-    text = text.replace("\r\n", "\n")
+    """The generated program, with its typed tree, if the header of `text` gives `text` again."""
+    text = _as_any_editor_saves(text)
     line, start = text.partition("\n")[0], f"{language.comment} smith --lang={language.name} --seed="
     if not line.startswith(start):
         return None
@@ -31,4 +31,8 @@ def regenerate(language: Language[Any], text: str) -> Program | None:
         program = language.generate(int(seed), language.options.from_flags(flags))
     except (ValueError, SmithError):
         return None
-    return program if program.text.replace("\r\n", "\n") == text else None
+    return program if _as_any_editor_saves(program.text) == text else None
+
+
+def _as_any_editor_saves(text: str) -> str:
+    return text.replace("\r\n", "\n").rstrip("\n")

@@ -22,6 +22,8 @@ class Seeds:
 
     @classmethod
     def parse(cls, text: str) -> "Seeds":
+        if grouped := re.search(r"[0-9]{1,3},0[0-9]{2}\b", text):
+            raise SmithError(f"In {grouped[0]}, the comma would part two seeds. Write the number without it.")
         merged: list[range] = []
         for span in sorted((_span(part.strip()) for part in text.split(",") if part.strip()), key=lambda s: s.start):
             if merged and span.start <= merged[-1].stop:

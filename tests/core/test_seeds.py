@@ -25,6 +25,7 @@ def test_seeds_are_read_as_people_type_them(text, seeds):
     [
         ("", "No seeds"),
         ("1..5", "not a seed"),
+        ("0-10,000", "comma would part"),
         ("5-1", "backwards"),
         ("0-1000000", "more than 1,000,000"),
         ("9223372036854775808", "out of range"),

@@ -86,7 +86,8 @@ def verdict(refusal: Refused) -> str:
 
 
 def _difference(stated: Answer, answer: Answer) -> str:
-    theirs, ours = (out_file(each).replace(b"\r\n", b"\n").split(b"\n") for each in (stated, answer))
+    """Editors add and strip spaces at the ends of lines. Compilers are held to the evaluator's own bytes."""
+    theirs, ours = ([line.rstrip() for line in out_file(each).split(b"\n")] for each in (stated, answer))
     for number, (one, other) in enumerate(zip(theirs, ours, strict=False), 1):
         if one != other:
             shown = (repr(line[:40].decode(errors="replace")) for line in (one, other))

@@ -19,7 +19,7 @@ def test_an_out_file_ends_in_the_status_on_a_line_of_its_own(stdout, written):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize("out", ["5\n3", "5\n3\n", "5\n3\n\n"])
+@pytest.mark.parametrize("out", ["5\n3", "5\n3\n", "5\n3\n\n", "5 \n3 \n"])
 def test_a_course_test_loads_however_it_was_saved(newline, out):
     files = {".in": "5" + newline, ".out": out.replace("\n", newline)}
     assert load(ECHO.replace("\n", newline), files).expected == Answer(b"5\n", 3)

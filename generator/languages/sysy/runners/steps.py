@@ -64,7 +64,7 @@ def _filled(steps: Sequence[Step], words: Mapping[str, str], more_flags: str) ->
 def _read(text: str) -> dict[str, Any]:
     try:
         table = tomllib.loads(text.removeprefix("\ufeff"))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise SmithError(f"The steps file is not valid TOML: {error}.") from None
     _check(table, {"name": str, "flags": list, "step": list}, ("step",), "The steps file")
     if not all(isinstance(each, str) for each in table.get("flags", ())):
