@@ -84,12 +84,13 @@ class Process:
             else:  # Its pipes closed, so it is most likely a moment from its end.
                 time.sleep(nap)
                 nap = min(2 * nap, _TICK)
-            if len(self.stdout) + len(self.stderr) > limits.output:
+            if self._flooded(limits):
                 return Ending.FLOOD
             if answered() or self._exited():
-                while self._read(0) and len(self.stdout) + len(self.stderr) <= limits.output:
-                    pass
-                return Ending.EXITED if len(self.stdout) + len(self.stderr) <= limits.output else Ending.FLOOD
+                while self._read(0):
+                    if self._flooded(limits):
+                        return Ending.FLOOD
+                return Ending.EXITED
             now = time.monotonic()
             if now - start > limits.timeout:
                 return Ending.TIMEOUT
@@ -99,6 +100,13 @@ class Process:
                     return Ending.EXHAUSTED
                 # Finding its children reads every process's entry, so on a crowded machine it is done less often.
                 weigh_at = now + min(max(_MEMORY_TICK, 500 * (time.thread_time() - spent)), 4 * _MEMORY_TICK)
+
+    def _flooded(self, limits: Limits) -> bool:
+        """A flood is cut at the limit itself, so that it is the same from run to run."""
+        if len(self.stdout) + len(self.stderr) <= limits.output:
+            return False
+        del self.stdout[limits.output :], self.stderr[limits.output :]
+        return True
 
     def _read(self, wait: float) -> bool:
         ready = self._poll.poll(wait * 1000)
@@ -140,7 +148,9 @@ class Process:
         stdout, stderr = (bytes(each).replace(private.encode(), b"{dir}") for each in (self.stdout, self.stderr))
         self.stdout.clear()
         self.stderr.clear()
-        if ending is Ending.EXITED and status:
+        if ending is not Ending.EXITED:
+            status = 128 + signal.SIGKILL  # Even if it got to its own end first, which is a matter of chance.
+        elif status:
             if status == 128 + signal.SIGXFSZ and b"size limit" in stderr:
                 ending = Ending.FLOOD
             elif _EXHAUSTED.search(stderr[-(2**16) :]):

@@ -164,3 +164,10 @@ def test_nothing_is_left_when_the_owner_is_killed_outright(tmp_path):
     for _ in range(500):
         time.sleep(0.02 * os.path.exists(folder))  # noqa: PTH110
     assert not Path(folder).parent.exists() or not any(Path(folder).parent.iterdir())
+
+
+@both_ways
+@pytest.mark.parametrize("text", ["yes", "head -c 100001 /dev/zero"])
+def test_a_flood_is_the_same_however_far_it_got(workspace, host, text):
+    last = run(workspace, sh("a", host=host), text, Limits(output=100_000)).last
+    assert (last.ending, last.status, last.stdout.size) == (Ending.FLOOD, 137, 100_000)
