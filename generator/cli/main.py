@@ -1,5 +1,7 @@
 """The entry points. Each picks the language and the command, and turns errors into messages and exit codes."""
 
+import gc
+import io
 import os
 import signal
 import sys
@@ -20,15 +22,21 @@ INTERRUPTED = 130
 
 
 def smith() -> NoReturn:
-    sys.exit(main(sys.argv[1:]))
+    _start()
 
 
 def clojure_smith() -> NoReturn:
-    sys.exit(main(sys.argv[1:], stand_in="clojure"))
+    _start(stand_in="clojure")
 
 
 def sysy_smith() -> NoReturn:
-    sys.exit(main(sys.argv[1:], stand_in="sysy"))
+    _start(stand_in="sysy")
+
+
+def _start(stand_in: str = "") -> NoReturn:
+    status = main(sys.argv[1:], stand_in)
+    gc.freeze()  # Python's search for cycles at exit would be a good part of a short run.
+    sys.exit(status)
 
 
 def main(words: Sequence[str], stand_in: str = "") -> int:
@@ -38,6 +46,8 @@ def main(words: Sequence[str], stand_in: str = "") -> int:
     rest = ["--help" if word == "-hh" else word for word in words[bool(verb) :]]
     for number in (signal.SIGINT, signal.SIGTERM):  # A script's background job inherits an ignored SIGINT.
         signal.signal(number, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # What programs print need not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         command = _command(verb, rest, stand_in)
         with command.make_context(f"{name} {verb}".strip(), rest) as context:

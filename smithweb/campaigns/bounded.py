@@ -44,7 +44,7 @@ class Bounded:
                 with _cpu_limit():
                     made = next(programs)
             except _Overrun:
-                made = key, Unreadable(f"{NEVER_MADE} in {CPU_SECONDS:g} seconds. Please report that.")
+                made = key, Unreadable(f"{NEVER_MADE} in {CPU_SECONDS:g} seconds. Ask for smaller ones.")
                 programs = self.source.part(position + 1, len(self)).programs(language, options)
             yield made
 

@@ -138,3 +138,9 @@ def test_runners_get_the_names_that_the_dashboard_gives_them():
 )
 def test_a_flag_that_a_preset_needs_chooses_its_language(flag, preset):
     assert preset in subprocess.run([SMITH, "drive", f"{flag}=x", "--help"], capture_output=True, text=True).stdout
+
+
+def test_output_that_the_terminal_cannot_encode_is_escaped(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    done = drive([GOOD, on_seed(0, "echo é")], "--seeds", "0", "--show-outputs")
+    assert (done.returncode, "\\xe9" in done.stdout) == (1, True)
