@@ -21,13 +21,15 @@ class Guide:
 
     def __init__(self, blame: Blame | None = None) -> None:
         self.blame = blame
+        self.sightings = True
+        """Whether another failure, met in a candidate, is a bug too. Not where edits can lead to differences by design."""
 
     def shortcuts(self, tree: Node) -> Iterator[Node]:
         """Trees that show the blamed expression by itself. One that splits the runners as it did sets the signature."""
         return iter(())
 
     def passes(self) -> Sequence[Pass]:
-        """Passes that know the values in a program. They come before the others."""
+        """Passes that know the values in a program. They come before all but the early ones."""
         return ()
 
     def allows(self, program: Program) -> bool:

@@ -161,5 +161,5 @@ class Triage:
             reduction.runs,
         )
         key = key_of(self._language, signature, program, outcomes, reduction.blame)
-        name = title(self._language, signature, reduction.blame, self._panel.names)
+        name = title(self._language, signature, reduction.blame, self._panel.names, program.text)
         return Cause(key, name, signature, operation, case, blame, reproducer, self._checker.excuse(program, outcomes))

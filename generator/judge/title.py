@@ -12,10 +12,14 @@ _LONGEST_VALUE = 40
 _MOST_NAMED = 3
 
 
-def title(language: Language[Any], signature: Signature, blame: Blame | None, runners: Sequence[str]) -> str:
+def title(
+    language: Language[Any], signature: Signature, blame: Blame | None, runners: Sequence[str], reproducer: str
+) -> str:
     """Such as `quot: -1 on nightly, 0 on 1.12.5`, with the suspects first."""
     if blame is None:
-        return signature.title
+        line = reproducer.strip()
+        fits = 0 < len(line) <= _LONGEST_VALUE and line.isprintable()
+        return f"{line}: {signature.title}" if fits else signature.title
     if blame.conclusive and (known := [each for each in language.known() if each.name == blame.operation]):
         return known[0].title
     wrong = suspects(signature, runners)

@@ -85,7 +85,7 @@ class FailureOracle:
         assert seen.signature
         key = (seen.signature.key, operation)
         cut_short = any(outcome.last.ending is not Ending.EXITED for outcome in seen.outcomes)
-        if not cut_short and (key in self.others or len(self.others) < MAX_OTHERS):
+        if self.guide.sightings and not cut_short and (key in self.others or len(self.others) < MAX_OTHERS):
             self.others[key] = Sighting(program.stored(), seen.signature, seen.outcomes)
 
 

@@ -55,7 +55,7 @@ def main(full: bool) -> None:
             own = [
                 _reduced(panel, fault, hit, large=options is LARGE)
                 for options, wanted, seeds in sources
-                for hit in islice(hits(panel, fault, options, seeds), wanted)
+                for hit in islice(hits(panel, fault, options, seeds), 1 if FAULTS[fault].kind == "hang" else wanted)
             ]
             samples += own
             _describe(fault, own)

@@ -8,7 +8,8 @@ from generator.judge.verdict import judge
 from generator.languages import registry
 from generator.run.panel import Panel
 from generator.run.workspace import Workspace
-from tests.benchmarks.report import row
+from tests.benchmarks.report import fresh_seeds, row
+from tests.planted.hits import FAULTS
 from tests.planted.runners import healthy, planted
 from tests.smithweb.processes import serve, using_database, wait_for
 
@@ -17,13 +18,13 @@ EIGHT = (
     *("quot-floors", "quot-narrow", "pop-twice", "rem-sign"),
     *("merge-left", "or-low-bit", "reverse-drops", "subs-short"),
 )
-FLOOD = EIGHT
+FLOOD = (*EIGHT, "swap-twice")
 _HOURS = 3 * 3600
 
 
 def main(full):
-    first = int(time.time()) * 10**4  # Seeds that nobody has tuned to.
-    for part, seeds in ((eight_faults, 5000 if full else 300), (flood, 5000 if full else 600), (bisect, 0)):
+    first = fresh_seeds(1).start
+    for part, seeds in ((eight_faults, 5000 if full else 300), (flood, 2000 if full else 600), (bisect, 0)):
         with tempfile.TemporaryDirectory() as folder, using_database(f"sqlite:///{folder}/smithweb.sqlite3"), serve():
             part(f"{first}-{first + seeds - 1}")
 
@@ -55,7 +56,8 @@ def audit(panel):
 
     def faults_in(case):
         program = case.program()
-        right, *others = panel.run(program)
+        named = [fault for fault in EIGHT if FAULTS[fault].operation in program.text]
+        right, *others = panel.run(program, only=["healthy", *named])
         alone = judge(LANGUAGE, program, [right])
         return {each.runner for each in others if LANGUAGE.read(program, each) != LANGUAGE.read(program, right)} | (
             {"none of ours"} if alone else set()
@@ -68,6 +70,8 @@ def audit(panel):
         shown = [faults_in(member.case) for member in members]
         strays = sum(bool(each) and faults.isdisjoint(each) for each in shown)
         row(f"  {finding.title[:44]} [{', '.join(sorted(faults))}]"[:68], f"{finding.count}, {strays} astray")
+        if len(faults) != 1 or faults <= own:
+            print(f"    {finding.own_first()[0].text[-600:]}")
         own |= faults if len(faults) == 1 else set()
         mixed += len(faults) > 1 or strays > 0
         hit = hit.union(*shown)

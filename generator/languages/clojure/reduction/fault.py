@@ -128,8 +128,7 @@ def _origin(traces: Traces) -> tuple[Frame, ...] | None:
 def _first_difference(frames: tuple[Frame, ...], same: Callable[[str, str], bool]) -> tuple[Frame, ...] | None:
     first = frames[0]
     agreed = all(same(first.value, each.value) and same(first.state, each.state) for each in frames)
-    writes = any(frame.writes for frame in frames)
-    if agreed and not writes and values.OPAQUE not in first.value and not values.failed(first.value):
+    if agreed and values.OPAQUE not in first.value and not values.failed(first.value) and _act_alike(frames, same):
         return None  # Whatever differs inside goes no further, like the order of a set that is then sorted.
     for children in zip_longest(*(frame.children for frame in frames)):
         if not all(children) or not all(
@@ -140,6 +139,27 @@ def _first_difference(frames: tuple[Frame, ...], same: Callable[[str, str], bool
         if found := _first_difference(children, same):
             return found
     return None if agreed else frames
+
+
+def _act_alike(frames: tuple[Frame, ...], same: Callable[[str, str], bool]) -> bool:
+    """Whether they are seen to have the same effects."""
+    if not any(frame.writes for frame in frames):
+        return True
+    if any(each.muted for frame in frames for each in (frame, *frame.children)):
+        return False
+    first, *others = map(_effects, frames)
+    plain = not any(values.OPAQUE in data or values.failed(data) for data in first)
+    return plain and all(len(each) == len(first) and all(map(same, first, each)) for each in others)
+
+
+def _effects(frame: Frame) -> list[str]:
+    """What each write within it was given, gave and left behind."""
+    writes = (each for each in frame.descendants() if each.site and each.site.writes)
+    return [
+        data
+        for write in writes
+        for data in (write.value, write.state, *(given for _, given in operands(write) if given != values.OPAQUE))
+    ]
 
 
 def _fatal(roots: tuple[Frame, ...]) -> tuple[Frame, ...] | None:

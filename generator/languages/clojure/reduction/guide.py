@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace as with_fields
+from math import inf
 
 from generator.core.evidence import Blame, Run
 from generator.core.outcome import Outcome
@@ -99,6 +100,7 @@ class BlameGuide(ValueGuide):
         self.blame = blame
         self._outcomes, self._mixed = outcomes, values.mixes_dialects(outcomes)
         self._screen = Screen(origin, run, hangs=values.HANGS in map(abrupt_end, outcomes))
+        self.sightings = not self._mixed
         self._pattern: Pattern = ()
         self._hidden: set[str] = set()
         """Operations inside the blamed expression that the probes could not see. One of them may be the cause."""
@@ -147,7 +149,8 @@ class BlameGuide(ValueGuide):
         if fault is None:
             traces = self._traces(tree)
             calls = [printing(traces.tree.children, each) for each in every_call(traces)[:_MOST_SLICES]]
-            starts = sorted((*calls, *every_slice(traces)), key=_weight)[: 2 * _MOST_SLICES]
+            slices = (each for each in (*calls, *every_slice(traces)) if not (self._mixed and _has_order(each)))
+            starts = sorted(slices, key=_weight)[: 2 * _MOST_SLICES]
             usual = dict(Counter(map(preamble, starts)).most_common(_MOST_PREAMBLES))
             cheap = [each for each in starts if preamble(each) in usual]
             return self._descent(cheap, lambda _, found: self._fails((), found), set()).steps
@@ -209,7 +212,22 @@ class BlameGuide(ValueGuide):
         printed = {outcome.last.stdout.text for outcome in outcomes}
         if len(printed) == 1:
             return not mismatches(*printed)  # Twins that differ alike on every runner may have been edited apart.
+        if self._mixed and not self.blame and self._differs_by_design(program, outcomes):
+            return False
         return not self._shows_addresses(program, outcomes) or self._shows_addresses(self._origin, self._outcomes)
+
+    def _differs_by_design(self, program: Program, outcomes: Sequence[Outcome]) -> bool:
+        """Dialects print values in their own ways, and walk maps and sets in their own orders."""
+        if not all(each.last.succeeded for each in outcomes):
+            return False
+        if fault := find_fault(program, self._run):
+            given = operands(fault.frames[0])
+            return any(values.is_unordered(data) if data else _has_order(node) for node, data in given)
+        # With probes they agree. Either those hide the fault, or it is only that one value is printed in two ways.
+        tree = without_remarks(self._syntax.parse(program.text))
+        if head(tree.children[-1]) != "prn":
+            return False
+        return any(len(set(pattern(results, True))) == 1 for *_, results in self._screen.results([(tree, None)]))
 
     def _shows_addresses(self, program: Program, outcomes: Sequence[Outcome]) -> bool:
         """An address may also hide in a checksum. Blame would give that away; without it, the values have to."""
@@ -236,6 +254,10 @@ class BlameGuide(ValueGuide):
 
 def _weight(tree: Node) -> int:
     return sum(1 for _ in nodes(tree))
+
+
+def _has_order(tree: Node) -> bool:
+    return any(len(node.children) > {forms.SET: 1, forms.MAP: 2}.get(node.kind, inf) for node in nodes(tree))
 
 
 def _hashes_an_object(frame: Frame) -> bool:

@@ -11,12 +11,13 @@ from generator.core.program import Program
 from generator.core.syntax import Guide, Pass, Syntax
 from generator.core.tree import Node, nodes
 from generator.languages.clojure import forms, parser, printer
-from generator.languages.clojure.reduction import literals, passes
+from generator.languages.clojure.reduction import literals, macros, passes
 from generator.languages.clojure.reduction.blame import blames_twins
-from generator.languages.clojure.reduction.definitions import without_remarks
+from generator.languages.clojure.reduction.definitions import file_of, symbols, without_remarks
 from generator.languages.clojure.reduction.ending import hazards
 from generator.languages.clojure.reduction.guide import BlameGuide, ValueGuide
 from generator.languages.clojure.reduction.outline import outline
+from generator.languages.clojure.reduction.probes import names_a_function
 from generator.languages.clojure.reduction.twin_guide import TwinGuide
 
 _TOKEN = re.compile(
@@ -24,6 +25,7 @@ _TOKEN = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _METADATA = (forms.SYMBOL, forms.KEYWORD, forms.STRING, forms.MAP, forms.VECTOR, forms.CONDITIONAL, forms.UNQUOTE)
+_ALWAYS_LOADED = {"clojure.core", "clojure.string"}
 _FRESH_NAME = re.compile(r"(?:->|map->)?(?:[a-z]\d*|%.*)")
 
 
@@ -35,16 +37,21 @@ class _Defects:
     hazards: frozenset[str]
     free: frozenset[str]
     bound: frozenset[str]
+    unloaded: frozenset[str]
+    """Libraries and aliases that it uses and does not load."""
 
 
 def _defects(tree: Node) -> _Defects:
     found = outline(tree)
     bound = frozenset(binder.name for binder in found.binders)
+    free, loading = frozenset(found.free()), (form for form in tree.children if forms.head(form) in macros.LOADING)
+    libraries = {name.partition("/")[0] for name in free if "/" in name[1:] and names_a_function(name)}
     return _Defects(
         found.malformed + sum(map(_is_unreadable, nodes(tree))),
         frozenset(hazards(tree)),
-        frozenset(found.free()),
+        free,
         bound,
+        frozenset(libraries - _ALWAYS_LOADED - symbols(file_of(*loading))),
     )
 
 
@@ -81,7 +88,12 @@ class ClojureSyntax(Syntax):
     def admit(self, tree: Node, origin: Program) -> Program | None:
         own, allowed = _defects(without_remarks(tree)), _defects_of(origin.text)
         unbound = any(name in allowed.bound or _FRESH_NAME.fullmatch(name) for name in own.free - allowed.free)
-        if unbound or own.malformed > allowed.malformed or own.hazards - allowed.hazards:
+        if (
+            unbound
+            or own.malformed > allowed.malformed
+            or own.hazards - allowed.hazards
+            or own.unloaded - allowed.unloaded
+        ):
             return None
         return replace(origin, text=self.render(tree), tree=tree, features=(), operations=())
 

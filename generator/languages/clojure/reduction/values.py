@@ -49,6 +49,12 @@ def is_mutable(data: str) -> bool:
     return any(tag in data for tag in ("[:atom ", "[:volatile ", "[:array "))
 
 
+def is_unordered(data: str) -> bool:
+    """Whether it holds a map or set that dialects may walk in different orders."""
+    tagged = (node.children for node in nodes(_read(data)) if node.children)
+    return any(parts[0].text in (":map", ":set", ":record") and len(parts) > 3 for parts in tagged)
+
+
 def prints_plainly(data: str) -> bool:
     """Whether `prn` shows it without an address."""
     return not is_mutable(data) and OPAQUE not in data and "[:reduced " not in data

@@ -84,6 +84,8 @@ def _reshaped(node: Node) -> Iterator[Node]:
         )
     if node.kind == forms.LIST:
         yield from (vector(), vector(ZERO), vector(*node.children[2:]))
+    if head(node) and len(node.children) == 3 and _is_function(node.children[1]):  # (map f (cons x nil)) -> (f x)
+        yield from (forms.form(node.children[1], item) for item in node.children[2].children)
     if head(node) in ("range", "repeat") and len(node.children) > 1 and (times := integer(node.children[1])):
         yield from _plain_sequences(times)
     items = node.children[1:] if head(node) in _SEQUENCES else node.children

@@ -20,6 +20,12 @@ def test_metadata_is_never_left_on_a_number():
     assert all(parse(each.text) for each in admitted if each)
 
 
+def test_a_library_is_never_left_unloaded():
+    origin = Program("(require 'clojure.set) (clojure.set/union)")
+    assert SYNTAX.admit(parse(origin.text), origin)
+    assert not SYNTAX.admit(parse("(clojure.set/union)"), origin)
+
+
 def test_tokens_are_counted_as_the_reader_cuts_them():
     assert count_tokens(SYNTAX, "(println (quot -1 2))") == 8
     assert SYNTAX.tokens('(bit-and "a ) b", \\( #{@x}) ; c d') == [

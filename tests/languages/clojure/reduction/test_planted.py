@@ -18,6 +18,7 @@ from generator.run.panel import Panel
 from generator.run.workspace import Workspace
 from tests.planted.hits import FAULTS, hits
 from tests.planted.runners import HERE, healthy, planted
+from tests.toolchains import need
 
 RARE = ("quot-floors", "quot-narrow", "pop-twice", "join-empty", "and-short", "reset-lost", "subvec-throws")
 RARE += ("mod-hangs", "add-in-mapv", "empty-subvec", "conj-front", "filterv-first")
@@ -38,6 +39,12 @@ def panel(workspace):
 @pytest.fixture(scope="module")
 def alone(workspace):
     return Panel(LANGUAGE, [healthy()], workspace)
+
+
+@pytest.fixture(scope="module")
+def dialects(workspace):
+    need("basilisp")
+    return Panel(LANGUAGE, [healthy(), LANGUAGE.runner("basilisp run {}")], workspace)
 
 
 def blamed(panel, text):
@@ -141,7 +148,10 @@ def test_a_failure_that_probes_hide_is_reduced_without_blame(panel):
         (["(conj [:a :b] n)", "(into (vector-of :long) (range n))", "(eval '(conj [1 2] 3))"], "(prn (conj [0 0] 1))"),
         (["(loop [i 0 v []] (if (< i 3) (recur (inc i) (conj v (fn [] i))) (mapv #(%) v)))"], "(prn (conj [0 0] 1))"),
         (["(mapv (fn [x] (* 2 (unchecked-add x n))) [5 6])"], "(prn (mapv (fn [a] (unchecked-add 0 0)) [0]))"),
-        (["(let [v (subvec [1 2 3] 1)] (if (empty? v) 1 2))"], "(prn (empty? (subvec [0] 0)))"),
+        (
+            ["(let [v (subvec [1 2 3] 1)] (if (empty? v) 1 2))", "(map empty? (cons (subvec [1 2] 1) nil))"],
+            "(prn (empty? (subvec [0] 0)))",
+        ),
     ],
 )
 def test_each_fault_ends_at_one_exact_minimum(panel, expressions, smallest):
@@ -217,3 +227,16 @@ def test_a_test_command_gets_the_same_passes_and_the_values(alone, workspace):
     grep = shlex.join(["grep", "-qE", r"\(quot (-7|\(- \(count \(\S*join \(range n\)\)\) 11\)) 2\)"])
     found = reduce_by_command(Command(grep, LANGUAGE, "prog.clj", workspace, Limits()), program, alone.run)
     assert line(found) == "(quot -7 2)"
+
+
+def test_an_order_that_goes_no_further_is_not_blamed_even_beside_an_effect(dialects):
+    text = "(def a (atom 0)) (prn (do (swap! a inc) (reduce + (keys {5 0 4 0 3 0 2 0 1 0 0 0}))) (get [7] -1))"
+    assert blamed(dialects, text).operation == "get"
+
+
+def test_a_reduction_across_dialects_does_not_slip_to_what_they_do_differently_by_design(dialects):
+    """Probes hide the order in which Basilisp evaluates these arguments."""
+    text = "(def a (atom 0)) (prn [(count (seq {:a 0 0 0 1 0})) (count #{2 1 0}) @a (do (reset! a 1) 2)])"
+    found = reduced(dialects, text)
+    assert "reset!" in line(found)
+    assert not found.others
