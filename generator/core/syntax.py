@@ -22,7 +22,7 @@ class Guide:
     def __init__(self, blame: Blame | None = None) -> None:
         self.blame = blame
         self.sightings = True
-        """Whether another failure, met in a candidate, is a bug too. Not where edits can lead to differences by design."""
+        """Whether another failure, met in a candidate, is a bug too. Not where an edit may differ by design."""
 
     def shortcuts(self, tree: Node) -> Iterator[Node]:
         """Trees that show the blamed expression by itself. One that splits the runners as it did sets the signature."""
