@@ -1,5 +1,6 @@
 """The one immutable tree that generators build and parsers return, and the ways to walk and edit it."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ MAX_DEPTH = 1000
 """Parsers refuse deeper nesting, so that code which recurses over a tree cannot run out of stack."""
 
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * MAX_DEPTH))
+# Trees are many small objects, which Python's own threshold would search for cycles again and again.
+gc.set_threshold(20_000)
 
 
 class Node(NamedTuple):

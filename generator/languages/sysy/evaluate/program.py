@@ -48,6 +48,8 @@ def evaluate(
         status = main.run([], tree)
     except RecursionError:
         raise TooLong(tree, "its calls nest too deeply for the evaluator") from None
+    finally:
+        machine.memory.clear()  # Translated code holds it in cycles, and it can be tens of megabytes.
     answer = Answer(bytes(machine.output), status & 255)
     return Evaluation(answer, steps - machine.fuel, stdin[: machine.position], machine.writers)
 
