@@ -7,6 +7,7 @@ from django import forms
 
 from generator.core.errors import SmithError
 from generator.core.runner import Runner as Definition
+from generator.languages import registry
 from smithweb.campaigns.forms import LinesField
 from smithweb.runners.control import typed
 from smithweb.runners.models import Runner
@@ -52,6 +53,9 @@ class PlaygroundForm(forms.Form):
         self._runners = {runner.name: runner for runner in offered}
         self._runners |= {name: runner.definition for name, runner in stored_runners(language).items()}
         self.fields["runners"].choices = [(name, name) for name in self._runners]  # type: ignore[attr-defined]
+        chosen = registry.get(language)
+        if ".in" not in chosen.companions(chosen.control):  # Its programs take no input.
+            del self.fields["stdin"]
         self.fields["text"].widget.attrs |= {"data-key": "e", "data-does": "Edit the program"}
 
     def clean(self) -> None:

@@ -51,7 +51,7 @@ def playground(request: Request, pk: int | None = None) -> HttpResponse:
     }
     form = PlaygroundForm(start.language, start.runners, request.POST or None, initial=initial)
     if form.is_valid():
-        program = Program(form.cleaned_data["text"], form.cleaned_data["stdin"])
+        program = Program(form.cleaned_data["text"], form.cleaned_data.get("stdin", ""))
         return redirect(
             "triage:trial", asking.try_out(start.language, program, form.chosen(), request.user.username).pk
         )

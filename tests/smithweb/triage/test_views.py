@@ -145,6 +145,11 @@ def test_a_shared_finding_opens_for_a_stranger_without_its_notes(make, tmp_path)
     assert link in client.get("/shared/").text
 
 
+def test_the_playground_asks_for_input_only_where_programs_read_it(db):
+    pages = (signed_in().get(f"/playground/?language={name}").text for name in ("sysy", "clojure"))
+    assert ['name="stdin"' in page for page in pages] == [True, False]
+
+
 def test_a_pasted_program_is_run_kept_and_grouped(work, shell):
     stored(shell.runner)
     client = signed_in()
