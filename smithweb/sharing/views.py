@@ -128,7 +128,7 @@ def _sample(copy: Copy, index: int) -> Sample:
 
 def _one_file(copy: Copy) -> HttpResponse:
     """Rendered without the request, so that it holds nothing of whoever asked."""
-    styles = "".join(Path(str(finders.find(name))).read_text() for name in _STYLES)
+    styles = "".join(Path(str(finders.find(name))).read_text(encoding="utf-8") for name in _STYLES)
     page = render_to_string("sharing/shared.html", {"copy": copy, "frozen": timezone.now(), "styles": styles})
     return _attachment(page.encode(), "text/html; charset=utf-8", f"{folder_name(copy.key)}.html")
 

@@ -11,16 +11,16 @@ def test_a_new_runner_is_tested_and_shows_what_it_really_runs(work, tmp_path):
     assert runner.testing
     work()
     runner = fresh(runner)
-    assert (runner.health, runner.testing, runner.warm) == ("healthy", False, False)
+    assert (runner.health, runner.testing) == ("healthy", False)
     assert any(file.endswith("/dash") for file in runner.build.files)
     assert (runner.definition.name, runner.definition.folder) == ("mine", str(tmp_path))
     assert ("A", "1") in runner.definition.variables
 
 
 def test_the_test_tells_whether_a_host_serves_it(work):
-    runner = control.add("shell", HOSTED)
+    runners = control.add("shell", HOSTED), control.add("shell", control.typed("dash {}; exit"))
     work()
-    assert fresh(runner).warm
+    assert [fresh(runner).warm for runner in runners] == [True, False]
 
 
 @pytest.mark.parametrize(
