@@ -285,7 +285,10 @@ class Interpreter(Shell):
 
     def _for(self, node: Node) -> int:
         name, body, *words = node.children
+        self.substituted = None
         items = fields(self, words) if node.text else self.arguments
+        if not items:
+            return self._idle()
 
         def rounds() -> Iterator[None]:
             for item in items:
@@ -309,6 +312,7 @@ class Interpreter(Shell):
         return status
 
     def _case(self, node: Node) -> int:
+        self.substituted = None
         subject = string(self, node.children[0].children)
         for clause in node.children[1:]:
             patterns, body = clause.children
@@ -320,7 +324,13 @@ class Interpreter(Shell):
             if before != self.variables:
                 raise Unspecified("a side effect in a pattern that need not be expanded")
             if any(matches):
-                return self.run(body)
+                return self.run(body) if body.children else self._idle()
+        return self._idle()
+
+    def _idle(self) -> int:
+        """The status of a case or a for that runs no command."""
+        if self.substituted:
+            self.may_derail("idle-compound-takes-status")
         return 0
 
     def _function(self, node: Node) -> int:
