@@ -71,7 +71,7 @@ class ClojureProperties(Language[PropertyOptions]):
                 "A false property",
                 "See a failure shrink to its smallest input.",
                 _releases,
-                {"shipped": "sum"},
+                {"shipped": "repeats"},
             ),
         )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from generator.core.options import Options, Setup, Shape, choice, number, text
 
 LAWS = "laws"
-EXAMPLES = ("reverse", "sum", "sort")
+EXAMPLES = ("reverse", "sum", "sort", "repeats")
 
 
 @dataclass(frozen=True)
