@@ -2,11 +2,9 @@
 
 import json
 import multiprocessing
-import os
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +13,9 @@ import psutil
 import tree_sitter
 import tree_sitter_clojure_orchard
 
+from generator.core.home import cores
 from tests.benchmarks.report import row
+from tests.benchmarks.timing import Spent
 
 LIBRARIES = (
     "clojure:1.12.5",
@@ -54,38 +54,39 @@ def lay_out(folder, files):
 
 
 def bare(folder):
-    start = time.monotonic()
-    with multiprocessing.get_context("spawn").Pool(os.cpu_count()) as pool:
-        files = sum(pool.imap_unordered(parse_jar, sorted(folder.iterdir()), chunksize=4))
-    return files, time.monotonic() - start
+    with multiprocessing.get_context("spawn").Pool(cores()) as pool:
+        return sum(pool.imap_unordered(parse_jar, sorted(folder.iterdir()), chunksize=4))
 
 
 def campaign(folder):
-    """The files that passed, the seconds from the command's start to its end, and its peak memory in MiB."""
+    """The files that passed, and the command's peak memory in MiB."""
     summary = folder.with_suffix(".json")
     smith = str(Path(sys.executable).with_name("smith"))
     command = [smith, "drive", "--lang=clojure-syntax", f"--corpus={folder}", f"--json={summary}"]
-    start, peak = time.monotonic(), 0
+    peak = 0
     process = psutil.Popen(command, cwd=folder.parent, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
-            process.wait(0.25)
-    seconds = time.monotonic() - start
-    return json.loads(summary.read_text())["ok"], seconds, peak / 2**20
+            process.wait(0.5)
+    return json.loads(summary.read_text())["ok"], peak / 2**20
 
 
 def main(full: bool) -> None:
-    wanted = 150_000 if full else 20_000
+    wanted = 150_000 if full else 7_500 * cores()
+    loop, ours = Spent(), Spent()
     with tempfile.TemporaryDirectory() as scratch:
         folder = lay_out(Path(scratch, "corpus"), wanted)
-        files, bare_seconds = bare(folder)
-        passed, seconds, peak = campaign(folder)
+        with loop.timing():
+            files = bare(folder)
+        with ours.timing():
+            passed, peak = campaign(folder)
         assert passed == files, f"{passed} of {files} files passed"
-        *_, small_peak = campaign(lay_out(Path(scratch, "tenth"), wanted // 10))
+        _, small_peak = campaign(lay_out(Path(scratch, "tenth"), wanted // 10))
     row("files", f"{files:,}")
-    row(f"bare tree-sitter loop on {os.cpu_count()} cores, files a second", files / bare_seconds)
-    row("smith drive --corpus, files a second", files / seconds)
-    row("share of the bare loop", f"{bare_seconds / seconds:.0%}", "80% or more")
+    row(f"bare tree-sitter loop on {cores()} cores, files a second", files / loop.clock)
+    row("smith drive --corpus, files a second", files / ours.clock)
+    row("share of the bare loop", f"{loop.clock / ours.clock:.0%}", "80% or more")
+    row("the same by CPU time", f"{loop.cpu / ours.cpu:.0%}")
     row("peak memory of all its processes, MiB", peak)
     row("peak memory, over that for a tenth of the files", peak / small_peak, "flat")

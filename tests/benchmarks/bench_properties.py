@@ -1,12 +1,12 @@
 """A campaign of properties, beside test.check alone in one warm JVM for each core."""
 
-import os
 import shlex
 import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
 
+from generator.core.home import cores
 from generator.core.seeds import Seeds
 from generator.drive.campaign import Campaign
 from generator.drive.pool import Pool
@@ -19,7 +19,7 @@ from generator.run.limits import Limits
 from generator.run.workspace import Workspace
 from tests.benchmarks.report import row
 
-CORES = os.cpu_count()
+CORES = cores()
 WORKLOADS = {"laws": HERE / "laws.clj", "reverse": HERE / "examples/reverse.clj"}
 
 
@@ -55,7 +55,7 @@ def campaign(shipped, warm_up, seconds):
 
 
 def main(full: bool) -> None:
-    warm_up, seconds = (30, 90) if full else (10, 10)
+    warm_up, seconds = (30, 20) if full else (8, 5)
     for shipped, file in WORKLOADS.items():
         properties, baseline = alone(file, warm_up, seconds)
         ours = campaign(shipped, warm_up, seconds)
