@@ -60,10 +60,12 @@ class Checker:
             self.panel.check_builds()
             yield batch
 
-    def check(self, key: Key, program: Program) -> Case:
+    def check(self, key: Key, program: Program, *, confirm: bool = True) -> Case:
+        """Without `confirm` nothing runs cold, which is for a caller that confirms what it makes of a failure."""
         start = time.monotonic()
         try:
-            case = self._check(key, program)
+            case = self._judge(key, program, outcomes := run_steadily(self.panel, program))
+            case = self._vet(case, program, outcomes) if confirm else case
         except Unjudged as error:
             case = Case.set_aside(key, error.reason)
         self._recent.append(key)
@@ -77,9 +79,8 @@ class Checker:
             return ()
         return case.known if case.excused else ()
 
-    def _check(self, key: Key, program: Program) -> Case:
-        outcomes = run_steadily(self.panel, program)
-        case = self._judge(key, program, outcomes)
+    def _vet(self, case: Case, program: Program, outcomes: tuple[Outcome, ...]) -> Case:
+        """Confirm the first failure of each signature, and a sample of what passes."""
         if case.signature:
             trusted = case.signature.key in self._confirmed and case.signature.key not in self._doubted
             return case if trusted or case.signature.kind is Kind.UNSTABLE else self._confirm(case)

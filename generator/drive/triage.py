@@ -81,7 +81,7 @@ class Triage:
     def _divergence(self, origin: Case, program: Program | None) -> Case | None:
         """A program of our own making. If it fails on every runner, that is our doing and no finding."""
         assert program
-        case = self._checker.check(origin.key, program)
+        case = self._checker.check(origin.key, program, confirm=False)
         return None if case.aside or (case.signature and not case.signature.kind.diverges) else case
 
     def _looks(self, case: Case, blame: Blame | None) -> _Looks | None:

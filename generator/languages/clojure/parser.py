@@ -1,5 +1,6 @@
 """Reads any Clojure text into the tree, through tree-sitter."""
 
+import re
 from functools import cache
 
 import tree_sitter
@@ -9,6 +10,9 @@ from generator.core.errors import Unreadable
 from generator.core.program import Span
 from generator.core.tree import MAX_DEPTH, Node, Path, at
 from generator.languages.clojure import forms
+
+MAX_BYTES = 2**21
+"""Its tree takes a few hundred times as much."""
 
 _LEAVES = {
     "sym_lit": forms.SYMBOL,
@@ -70,7 +74,10 @@ class _Reader:
         self.data, self._remarks, self._located = text.encode(), remarks, located
 
     def tree(self) -> Node:
-        root = tree_sitter.Parser(_grammar()).parse(self.data).root_node
+        if len(self.data) > MAX_BYTES:
+            raise Unreadable(f"A Clojure program can have at most {MAX_BYTES // 2**20} MiB.")
+        # For Clojure's reader a lone CR ends a comment too, and for the grammar it does not.
+        root = tree_sitter.Parser(_grammar()).parse(re.sub(rb"\r(?!\n)", b"\n", self.data)).root_node
         if root.has_error:
             raise Unreadable(self._fault(root))
         return self._form(root, 0)

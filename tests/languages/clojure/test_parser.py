@@ -56,6 +56,10 @@ def test_a_generated_program_prints_as_it_was(seed):
     assert render(parse(text)) == text
 
 
+def test_a_lone_carriage_return_ends_a_comment():
+    assert [form.text for form in parse('; a\r1 "\r"', remarks=False).children] == ["1", '"\r"']
+
+
 def test_spans_count_characters_and_pass_over_remarks():
     text = '; é\n(f "é" #_x ^long (g 1))'
     spans = [span_at(text, path) for path in ((0, 2), (0, 2, 1))]
@@ -69,8 +73,9 @@ def test_spans_count_characters_and_pass_over_remarks():
         ("(a)\n\n)", "line 3"),
         ('\n"abc', "line 2"),
         ("[" * 100_000 + "]" * 100_000, "deep"),
+        ("1 " * 2**21, "at most 2 MiB"),
     ],
-    ids=["unclosed", "unopened", "string", "deep"],
+    ids=["unclosed", "unopened", "string", "deep", "long"],
 )
 def test_what_cannot_be_read_is_refused_with_its_line(text, message):
     with pytest.raises(Unreadable, match=message):

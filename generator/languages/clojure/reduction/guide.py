@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace as with_fields
+from itertools import islice
 from math import inf
 
 from generator.core.evidence import Blame, Run
@@ -110,7 +111,7 @@ class BlameGuide(ValueGuide):
         self._descended: set[tuple[Node, str]] = set()
         """Where a descent ended, with the operation that was blamed at its start."""
         self._deeper: set[Node] = set()
-        """Programs that show the fault in a function that the blamed one calls."""
+        """Programs that show the fault further in than it was blamed."""
 
     def shortcuts(self, tree: Node) -> Iterator[Node]:
         fault = find_fault(self._program(tree), self._run) if self.blame else None
@@ -120,7 +121,7 @@ class BlameGuide(ValueGuide):
             return
         steps = self._descend(tree, fault)
         if steps and fault and not self._mixed:
-            steps += self._into_library(steps[-1])
+            steps += self._further_in(steps[-1])
         self._descended.update((last, self._operation) for last in steps[-1:])
         # The screen may have been misled, perhaps only in its last steps.
         yield from (*steps[::-1][:_FALLBACKS], *steps[:1])
@@ -129,21 +130,28 @@ class BlameGuide(ValueGuide):
             self.blame, self._operation, self._pattern = None, "", ()
             self._screen = Screen(self._origin, lambda *_, **__: ())
 
-    def _into_library(self, step: Node) -> list[Node]:
-        """Smaller programs for the functions below the one called, while a copy of its source is just as wrong."""
-        copy = unfolded(step, self._run, self._healthy)
-        if not copy or [results for *_, results in self._screen.results([(copy, None)])] != [self._screen.known(step)]:
-            return []
-        fault = find_fault(self._program(copy), self._run)
+    def _further_in(self, step: Node) -> list[Node]:
+        """Smaller programs for a cause that the probes missed: in an argument, or inside the function called."""
+        known, copy = self._screen.known(step) or (), unfolded(step, self._run, self._healthy)
+        parts = (node for node in islice(nodes(subject(step)), 1, None) if head(node) not in ("", *macros.ALL))
+        arguments = [printing(step.children, part) for part in parts]
+        suspects = [each for each in (*arguments, copy) if each and self._syntax.admit(each, self._origin)]
+        for suspect, _, results in self._screen.results((each, None) for each in suspects):
+            # A copy is not linked as the library is, so it may meet another fault. Then its values are other ones.
+            alike = results == known if suspect is copy else pattern(results, False) == pattern(known, False)
+            if alike and (last := self._reduced_apart(suspect)) and _weight(last) < _weight(step):
+                self._deeper.add(last)
+                return [last, *self._further_in(last)]
+        return []
+
+    def _reduced_apart(self, tree: Node) -> Node | None:
+        fault = find_fault(self._program(tree), self._run)
         outer, inner = self._operation, _name_of(fault) if fault else ""
         self._operation = inner
-        last = self._descend(copy, fault)[-1:] if inner else []
+        steps = self._descend(tree, fault) if inner else []
         self._operation = outer
-        if not last or _weight(last[0]) >= _weight(step):
-            return []
-        self._hidden.add(inner)
-        self._deeper.update(last)
-        return [*last, *self._into_library(last[0])]
+        self._hidden.update([inner] if steps else ())
+        return steps[-1] if steps else None
 
     def _descend(self, tree: Node, fault: Fault | None) -> list[Node]:
         if fault is None:

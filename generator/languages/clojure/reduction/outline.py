@@ -140,8 +140,19 @@ class _Walker:
             keys = node.children[:: 2 if node.kind == MAP else 1] if node.kind in (MAP, forms.SET) else ()
             self.found.malformed += len(set(keys)) < len(keys) or (node.kind == MAP and len(node.children) % 2)
             self._expressions(node, path, 0, scope)
+        elif node.kind == forms.SYNTAX_QUOTE:
+            self._template(node.children[0], (*path, 0), scope)
         elif node.children and node.kind != forms.QUOTE:
             self._mention(node, path, scope)
+
+    def _template(self, node: Node, path: Path, scope: _Scope) -> None:
+        if node.kind in (forms.UNQUOTE, forms.UNQUOTE_SPLICING):
+            self._expressions(node, path, 0, scope)
+        elif node.kind in (SYMBOL, forms.SYNTAX_QUOTE):
+            self._mention(node, path, scope)
+        else:
+            for child, where in _parts(node, path):
+                self._template(child, where, scope)
 
     def _form(self, node: Node, path: Path, scope: _Scope) -> None:
         name = head(node)

@@ -85,6 +85,8 @@ def sites_of(tree: Node) -> tuple[Site, ...]:
 
 def _computes(node: Node) -> bool:
     node = bare(node)
+    if node.kind == forms.SYNTAX_QUOTE:
+        return True
     if node.kind in (forms.VECTOR, forms.MAP, forms.SET):
         return any(child.kind == SYMBOL or _computes(child) for child in node.children)
     return node.kind in (LIST, LAMBDA, forms.DEREF) and bool(node.children) and head(node) not in {*_FUNCTIONS, "quote"}

@@ -102,6 +102,7 @@ def test_blame_names_the_expression_its_arguments_and_each_value(panel):
         ("(prn (let [v (with-meta [] {0 (quot -7 2)})] (meta v)))", "(quot -7 2)", "-4"),
         ("(prn (count (pop [(char 0) (str (char 0)) 1])))", "(pop [(char 0) (str (char 0)) 1])", "[\\u0000]"),
         ("(prn (last (concat (range 2000) [(quot -7 2)])))", "(quot -7 2)", "-4"),
+        ("(prn (drop-last `(~@[(quot -7 2) 1])))", "(quot -7 2)", "-4"),
         ("(def a (atom 1)) (reset! a -2) (prn @a)", "(reset! a -2)", "-2, leaving (atom 1)"),
     ],
 )
@@ -138,12 +139,16 @@ def test_a_failure_that_probes_hide_is_reduced_without_blame(panel):
 @pytest.mark.parametrize(
     ("expressions", "smallest"),
     [
-        (["(quot -700 9)", "(quot (* n 1000) -7)", "(apply quot [5 -3])"], "(prn (quot -1 2))"),
+        (
+            ["(quot -700 9)", "(quot (* n 1000) -7)", "(apply quot [5 -3])", "(inc (.. (quot -7 2) longValue))"],
+            "(prn (quot -1 2))",
+        ),
         (["(quot 77777777777777 3)", "(quot 9223372036854775807 n)"], "(prn (quot 2147483648 1))"),
         (['(pop ["x" :y 3.5])', "(pop (vec (range 40)))"], "(prn (pop [0 0]))"),
         (['(str/join "--" ["x" "" "y"])'], '(prn (clojure.string/join "a" [0 ""]))'),
         (["(and (pos? n) (neg? n))"], "(prn (and 0 1))"),
         (["(reset! total (- n))"], "(prn @(doto (atom 0) (reset! -1)))"),
+        (["(count (with-precision 5 (pop [1 2 3])))"], "(prn (pop [0 0]))"),
         (["(subvec [1 2 3] 2 2)"], "(subvec [] 0 0)"),
         (["(conj [:a :b] n)", "(into (vector-of :long) (range n))", "(eval '(conj [1 2] 3))"], "(prn (conj [0 0] 1))"),
         (["(loop [i 0 v []] (if (< i 3) (recur (inc i) (conj v (fn [] i))) (mapv #(%) v)))"], "(prn (conj [0 0] 1))"),
