@@ -126,7 +126,9 @@ def _program(origin: Program, probes: Sequence[Probe]) -> Program:
 
 def _probes(section: Node) -> list[Probe]:
     """Inner ones first. The last is the section itself, which needs no state."""
-    inner = {probe.section: probe for probe in islice(_inner_probes(section), _MAX_PROBES)}
+    inner: dict[Node, Probe] = {}
+    for probe in islice(_inner_probes(section), _MAX_PROBES):
+        inner.setdefault(probe.section, probe)  # An expansion and the word that holds only it have the same probe.
     last = specified(render(section_of(tuple(each for each in section.children if each.kind != kinds.COMMENT))))
     return [*inner.values(), *([Probe(section, (), last[0])] if last else [])]
 

@@ -8,6 +8,7 @@ from generator.drive.check import Checker
 from generator.judge.signature import Verdict
 from generator.languages import shell
 from generator.languages.shell.known import divergences, explain, family
+from generator.languages.shell.language import LANGUAGE
 from generator.languages.shell.parser import parse
 from tests.languages.shell.faults import in_sections, misreading, script
 
@@ -71,6 +72,12 @@ def test_sections_behind_a_known_syntax_error_are_still_checked(panel):
     case = check(panel("dash", misreading("yash", "s/%%b/%b/")), program)
     assert case.signature
     assert case.known == ("non-ascii-source",)
+
+
+@pytest.mark.parametrize("command", ["echo ${x%%b*}", 'echo "${x%%b*}"', "printf '<%s>' \"${x%%b*}\""])
+def test_a_wrong_expansion_is_blamed_wherever_it_stands(panel, command):
+    shells, program = panel("dash", misreading("bash", "s/%%b/%b/")), in_sections(f"x=abab; {command}")
+    assert LANGUAGE.blame(program, shells.run(program), shells.run).operation == "${x%%}"
 
 
 def test_without_excuses_a_known_divergence_is_a_mismatch(panel):

@@ -88,8 +88,11 @@ def _quoted_pattern(shell: Shell, inside: Sequence[Node], *, in_heredoc: bool) -
 
 
 def splitting(shell: Shell, pieces: Sequence[Piece], shape: str) -> None:
-    if "f" not in shell.options and any("{" in piece.text and piece.origin is Origin.EXPANDED for piece in pieces):
+    expanded = "".join([piece.text for piece in pieces if piece.origin is Origin.EXPANDED])
+    if "f" not in shell.options and "{" in expanded:
         shell.may_derail("braces-in-value-expand")
+    if shell.trace.has_read and "\n" in expanded and shell.ifs and "\n" not in shell.ifs:
+        shell.may_derail("newline-splits-after-read")
     if re.search(r"a\|+ +:", shape):
         shell.may_derail("delimiter-behind-text")
     if "@" in shape and re.search(r"(^|@)[ |]* [ |]*(@|$)", shape):

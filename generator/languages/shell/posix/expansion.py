@@ -151,6 +151,8 @@ class _Expander:
         """${name-word} and its seven siblings."""
         (name, word), sign, quoted = part.children, part.text[-1], origin is Origin.QUOTED
         missing = not value if part.text[0] == ":" else value is None
+        if part.text == "=" and value == "" and name.text.isdigit():
+            self.shell.may_derail("empty-positional-counts-as-unset")
         if missing == (sign == "+"):
             return [Piece(value or "", origin)]
         if sign == "?":

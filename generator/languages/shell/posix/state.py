@@ -58,6 +58,8 @@ class Trace:
     seen: list[tuple[Node, "Shell"]] | None = None
     """If a list: each word, expansion and command as it ends, with a copy of the shell from before it."""
     steps: int = 0
+    has_read: bool = False
+    """The utility read has run."""
 
 
 @dataclass

@@ -95,6 +95,7 @@ def _names(operands: list[str]) -> list[str]:
 def _read(shell: Shell, operands: list[str]) -> int:
     verbatim = operands[:1] == ["-r"]
     names, stdin, ifs = _names(operands[verbatim:]), _input(shell), shell.ifs
+    shell.trace.has_read = True
     if verbatim:
         line, newline, stdin.unread = stdin.unread.partition("\n")
         pieces = [Piece(character, Origin.EXPANDED) for character in line]
