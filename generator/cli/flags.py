@@ -65,7 +65,9 @@ def filled(fields: type[FieldsT], given: Mapping[str, Any], defaults: Mapping[st
     for name, option in fields.declared().items():
         if (value := given.get(name)) is not None:
             if option.shape is Shape.FILE:
-                value = read_text(Path(value))
+                path, value = value, read_text(Path(value))
+                if not value.strip():
+                    raise SmithError(f"{path}, given as {flag(name)}, is empty.")
             elif option.shape is Shape.PATH and Path(value).exists():
                 value = str(Path(value).absolute())
             values[name] = value

@@ -73,7 +73,7 @@ class Report:
             yield f"\n{number}. {finding.title}" + (f" ({finding.note})" if finding.note else "")
             yield f"   {_seeds(list(finding.seeds))}\n   {finding.reproducer}"
             if finding.text and finding.text.count("\n") <= _SHOWN_LINES:
-                yield indent(finding.text.rstrip("\n"), "     ")
+                yield indent(visible(finding.text.rstrip("\n")), "     ")
         if self.tally.known:
             yield "\nKnown divergences: " + ", ".join(f"{name} ({n:,})" for name, n in self.tally.known.most_common())
         total, speed = self.tally.total, self.tally.total / max(self.seconds, 1e-9)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from textwrap import indent
 
+from generator.cli.screen import visible
 from generator.drive.case import Case
 from generator.judge.signature import Kind
 from generator.run.panel import Panel
@@ -37,4 +38,4 @@ def shown(panel: Panel, case: Case) -> Iterator[str]:
 
 
 def _block(text: str, prefix: str = "    ") -> str:
-    return indent(text.rstrip("\n"), prefix, lambda _: True)
+    return indent(visible(text.rstrip("\n")), prefix, lambda _: True)

@@ -50,6 +50,8 @@ class Blame:
     """Source that can stand in the span and gives one value on every runner."""
     conclusive: bool = False
     """`operation` names the root cause itself, so neither the split nor the reproducer can refine it."""
+    culprits: tuple[str, ...] = ()
+    """The runners at fault, where a known answer tells. Others may differ too, by a known divergence."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from generator.drive.case import Case
 from generator.judge.likeness import likeness
 from generator.judge.signature import Kind, Signature
 
-FORM = 1
+FORM = 2
 """Of the keys. It rises when the same fault would get another key; stored findings then get theirs again."""
 
 
@@ -69,6 +69,7 @@ def key_of(
         parts = [signature.key, own]
     else:
         tokens = language.syntax().tokens(reproducer.text)
-        parts = [signature.key, blame.operation if blame else "", likeness(blame, tokens)]
+        who = " ".join(blame.culprits) if blame and blame.culprits else signature.key
+        parts = [who, blame.operation if blame else "", likeness(blame, tokens)]
     text = "\n".join([str(FORM), language.name, *parts])
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]

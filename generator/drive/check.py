@@ -130,6 +130,8 @@ class Checker:
             truth = self._judge(case.key, program, cold, cold=True)
             if truth.signature:
                 return self._confirm(replace(truth, known=case.known + truth.known))
+            if truth.excused and case.signature is None:  # A known divergence that strikes now and then.
+                return truth
         return replace(
             case, verdict=unstable.kind.verdict, signature=unstable, program=program.stored(), history=(*self._recent,)
         )

@@ -152,11 +152,17 @@ def sum_up(finding: Finding) -> None:
     """Bring what lists show of it up to date with its causes."""
     causes = finding.own_first()
     lead = causes[0]
-    comment = lead.case.campaign.get_language().comment
-    lines = (line for line in lead.text.splitlines() if not line.startswith(comment))
     finding.title = finding.title if finding.renamed else lead.title
-    finding.snippet = " ".join(" ".join(lines).split())[:_SNIPPET] if lead.tokens is not None else ""
+    finding.snippet = _on_one_line(lead) if lead.tokens is not None else ""
     finding.verdict = Status.UNSTABLE if lead.sides.unstable else lead.case.status
     finding.trusted = any(cause.confirmed for cause in causes)
     finding.count = finding.causes.aggregate(count=Sum("count"))["count"]
     finding.save(update_fields=["title", "snippet", "verdict", "trusted", "count"])
+
+
+def _on_one_line(cause: Cause) -> str:
+    """Without comments, unless the fault is in one, and with what cannot be seen escaped."""
+    comment, lines = cause.case.campaign.get_language().comment, cause.text.split("\n")
+    code = [line for line in lines if line.strip() and not line.startswith(comment)] or lines
+    text = " ".join(filter(None, " ".join(code).split(" ")))
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:_SNIPPET])[:_SNIPPET]

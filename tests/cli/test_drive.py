@@ -13,6 +13,9 @@ from xml.etree import ElementTree
 import psutil
 import pytest
 
+from generator.cli.flags import filled
+from generator.core.errors import SmithError
+from generator.languages.clojure_properties.options import PropertyOptions
 from smithweb.runners.control import typed
 
 SMITH = str(Path(sys.executable).with_name("smith"))
@@ -144,3 +147,9 @@ def test_output_that_the_terminal_cannot_encode_is_escaped(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     done = drive([GOOD, on_seed(0, "echo é")], "--seeds", "0", "--show-outputs")
     assert (done.returncode, "\\xe9" in done.stdout) == (1, True)
+
+
+def test_an_empty_file_of_properties_is_refused(tmp_path):
+    (tmp_path / "empty.clj").write_text(" \n")
+    with pytest.raises(SmithError, match=r"empty\.clj, given as --properties, is empty"):
+        filled(PropertyOptions, {"properties": str(tmp_path / "empty.clj")})

@@ -94,6 +94,14 @@ def test_a_compiler_that_writes_other_bytes_the_second_time_is_unstable(checker)
     assert case.signature.kind is Kind.UNSTABLE
 
 
+def test_a_known_divergence_that_strikes_only_in_the_cold_sample_is_not_unstable(checker, monkeypatch):
+    monkeypatch.setattr("generator.drive.check.COLD_SHARE", 10**6)
+    case = checker(sh("a"), sh("b", host=True)).check(
+        0, Program('[ "$WARM" ] || echo ${WHO#a} | grep b || : # known\n')
+    )
+    assert (case.excused, case.signature) == (True, None)
+
+
 def test_a_known_divergence_is_labelled_and_hides_no_other(checker):
     known, other = "echo $WHO # known\n", "echo again $WHO\n"
     alone = checker(sh("a"), sh("b")).check(0, Program(known))

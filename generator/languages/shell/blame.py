@@ -61,6 +61,7 @@ def blame(program: Program, outcomes: Sequence[Outcome], run: Run) -> Blame | No
         probe.state,
         values,
         conclusive=bool(known),
+        culprits=tuple(sorted(result.outcome.runner for result in row if result.known is None)),
     )
 
 

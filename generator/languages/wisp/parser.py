@@ -206,7 +206,7 @@ class _Parser:
         if self.peek() not in ("-", "!"):
             return self._postfix(self._primary())
         operator = self.next()
-        if operator == "-" and self.peek()[:1].isdigit():
+        if operator == "-" and self.peek()[:1].isdecimal():
             return Node(kinds.LITERAL, (), "-" + self.next())
         return kinds.call(operator, self._postfix(self._primary()))
 
@@ -225,7 +225,7 @@ class _Parser:
             name = self._name()
             return Node(kinds.APPLY, (name, *self._until(")", self._expression))) if self.take("(") else name
         self.next()
-        if token[:1].isdigit() or token in ("true", "false") or (token[:1] == "'" and len(token) > 1):
+        if token[:1].isdecimal() or token in ("true", "false") or (token[:1] == "'" and len(token) > 1):
             return Node(kinds.LITERAL, (), token)
         match token:
             case "None":

@@ -55,6 +55,11 @@ def test_runners_that_are_known_to_differ_do_and_are_recognised(name):
     assert (case.known, case.signature) == ((name,), None)
 
 
+def test_a_constant_whose_hash_is_the_largest_int_is_known_too():
+    case = judged(Program("(prn (case 0 -9223372032559808513N :hit :miss))"), "1.12.5")
+    assert (case.known, case.signature) == (("case-of-largest-int",), None)
+
+
 def test_a_known_twin_does_not_hide_a_new_one():
     new = '(smith-twin "2 max (inline, applied)" [1 2] (max 1 2) #(apply min [1 2]))'
     case = judged(summed(twin("max-of-zeros"), new))

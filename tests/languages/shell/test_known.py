@@ -1,11 +1,14 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from generator.core.program import Answer
+from generator.drive.cause import key_of
 from generator.drive.check import Checker
 from generator.judge.signature import Verdict
+from generator.judge.verdict import judge
 from generator.languages import shell
 from generator.languages.shell.known import divergences, explain, family
 from generator.languages.shell.language import LANGUAGE
@@ -78,6 +81,18 @@ def test_sections_behind_a_known_syntax_error_are_still_checked(panel):
 def test_a_wrong_expansion_is_blamed_wherever_it_stands(panel, command):
     shells, program = panel("dash", misreading("bash", "s/%%b/%b/")), in_sections(f"x=abab; {command}")
     assert LANGUAGE.blame(program, shells.run(program), shells.run).operation == "${x%%}"
+
+
+def test_another_shells_known_divergence_does_not_split_a_finding(panel):
+    shells, keys = panel("dash", "yash", misreading("bash", "s/%%b/%b/")), set()
+    for text in ("x=abab; echo ${x%%b*}", "x=abéb; echo ${x%%b*}"):
+        program = in_sections(text)
+        outcomes = shells.run(program)
+        blame = replace(LANGUAGE.blame(program, outcomes, shells.run), arguments=("x",))
+        keys.add(
+            (key_of(LANGUAGE, signature := judge(LANGUAGE, program, outcomes), program, outcomes, blame), signature)
+        )
+    assert len({key for key, _ in keys}) == 1 < len(keys)
 
 
 def test_without_excuses_a_known_divergence_is_a_mismatch(panel):

@@ -17,7 +17,9 @@
 
  case-of-largest-int
  [(defmacro case [x & clauses]
-    (apply list 'case x (if (some #(= 2147483647 %) (flatten clauses)) (concat [::never nil] clauses) clauses)))]
+    ;; A constant that is no int is switched on by its hash, which may be the largest int too.
+    (let [wide? #(and (integer? %) (not (< -2147483649 % 2147483647)))]
+      (apply list 'case x (if (some wide? (flatten clauses)) (concat [::never nil] clauses) clauses))))]
 
  nthrest-keeps-empty-collection
  [(defn nthrest [c n] (if (and (pos? n) (empty? c)) () (nthrest c n)))]

@@ -1,5 +1,6 @@
 """The many small changes that take one fault's reproducers to the same text. They are screened, never run singly."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
@@ -11,6 +12,7 @@ from generator.languages.clojure.reduction.literals import ZERO, constants, inte
 from generator.languages.clojure.reduction.outline import Role, outline
 from generator.languages.clojure.reduction.probes import names_a_function
 from generator.languages.clojure.reduction.values import unquoted
+from generator.reduce.passes import replace_all
 
 _TINY = (0, 1, 2, -1, -2)
 _MOST_TOGETHER = 3
@@ -62,6 +64,9 @@ def other_shapes(tree: Node) -> Iterator[Node]:
     for kind in (forms.KEYWORD, forms.STRING, forms.NUMBER):  # A key may be spelled in two ways.
         paths = [path for path, node in places if node.kind == kind]
         yield _put(tree, paths, [ZERO] * len(paths))
+    for repeated, times in Counter(node for _, node in places if node.children).items():
+        if times > 1:
+            yield replace_all(tree, repeated, ZERO)
 
 
 def _is_function(node: Node) -> bool:
