@@ -20,6 +20,7 @@ from generator.languages.clojure.reduction.definitions import symbols, without_r
 from generator.languages.clojure.reduction.descent import Descent, Pattern, holds, pattern
 from generator.languages.clojure.reduction.fault import Fault, Traces, find_fault, operands, trace
 from generator.languages.clojure.reduction.library import unfolded
+from generator.languages.clojure.reduction.probes import UNPROBED
 from generator.languages.clojure.reduction.screen import Screen, preamble, subject
 from generator.languages.clojure.reduction.slices import every_call, every_slice, printing, slices_of, steady_values
 from generator.languages.clojure.reduction.symptom import Symptom, symptom
@@ -33,6 +34,7 @@ _MOST_PREAMBLES = 4
 _FALLBACKS = 3
 _MOST_AVOIDED = 4
 _GROUPS = 8
+_BLIND = {"recur", *UNPROBED, *macros.UNEVALUATED} - {"quote", "var"}
 ADDRESS = re.compile(rb"#object\[|\$\w+@[0-9a-f]{4,8}\b")
 """How an object prints its address."""
 
@@ -120,6 +122,9 @@ class BlameGuide(ValueGuide):
         if (tree, self._operation) in self._descended or (fault is None and _weight(tree) > _MOST_SLICED_NODES):
             return
         steps = self._descend(tree, fault)
+        if steps and self._hidden and (named := self._reduced_apart(steps[-1])):
+            self._deeper.add(named)
+            steps.append(named)
         if steps and fault and not self._mixed:
             steps += self._further_in(steps[-1])
         self._descended.update((last, self._operation) for last in steps[-1:])
@@ -299,11 +304,11 @@ def _name_of(fault: Fault) -> str:
 
 
 def _hidden_in(fault: Fault) -> set[str]:
-    """Probes see nothing inside a macro's expansion, a form around a `recur`, or a function that a call returns."""
+    """Probes see nothing inside some macros, a form around a `recur`, or a function that a call returns."""
     frame, name = fault.frames[fault.reference], head(fault.site.node)
     built = any(values.OPAQUE in data and node.kind == forms.LIST for node, data in operands(frame))
     names = symbols(fault.site.node)
-    around = name in macros.THREADING or "recur" in names or fault.operation in ("call", "macro call")
+    around = name in macros.THREADING or not names.isdisjoint(_BLIND) or fault.operation in ("call", "macro call")
     if not (built or around or frame.muted):
         return set()
     return {each.rpartition("/")[2] or each for each in symbols(fault.traces.tree)} | {"call", "into"}

@@ -10,7 +10,7 @@ DEFINING = {"def", "defonce", "defn", "defn-", "defmacro", "defmulti", "defmetho
 EXTENDING = {"extend-type", "extend-protocol"}
 WITH_METHODS = {"reify", "proxy", *EXTENDING}
 LOADING = {"ns", "in-ns", "require", "use", "import", "refer-clojure"}
-UNEVALUATED = {"quote", "var", "comment", ".", "..", "memfn", "amap", "areduce", "with-precision", *LOADING}
+UNEVALUATED = {"quote", "var", "comment", ".", "..", "memfn", *LOADING}
 DECLARATIONS = {"catch", "finally", "set!", "comment", *DEFINING, *EXTENDING, *LOADING}
 """Forms that are not there for their value, and cannot stand inside another expression."""
 
@@ -19,7 +19,7 @@ FEWEST_ARGUMENTS = {
     **dict.fromkeys(("fn", "fn*", "letfn", "when", "when-not", "while", "throw", "new", "locking", "assert"), 1),
     **dict.fromkeys(("if", "if-not", "case", "condp", "catch", "as->", "set!", "vswap!"), 2),
     **dict.fromkeys(("if-let", "if-some", "defn", "defn-", "defmacro", "defrecord", "deftype"), 2),
-    "defmethod": 3,
+    **{"with-precision": 2, "defmethod": 3, "amap": 4, "areduce": 5},
 }
 ALL = {*FEWEST_ARGUMENTS, *WITH_METHODS, *UNEVALUATED - {"require", "use", "in-ns"}} | {
     *("do", "and", "or", "cond", "try", "finally", "recur", "delay", "lazy-seq", "lazy-cat", "future", "dosync"),

@@ -188,6 +188,13 @@ class _Walker:
         elif name in ("catch", "as->"):
             (self._mention if name == "catch" else self._expression)(node.children[1], (*path, 1), scope)
             self._expressions(node, path, 3, self._bind(node.children[2], (*path, 2), path, scope))
+        elif name in ("amap", "areduce"):
+            inner = self._bind(
+                node.children[3], (*path, 3), path, self._bind(node.children[2], (*path, 2), path, scope)
+            )
+            for child, where in _parts(node, path, 1):
+                if where[-1] not in (2, 3):
+                    self._expression(child, where, inner if where[-1] == len(node.children) - 1 else scope)
         elif name == "case":
             for child, where in _parts(node, path, 1):
                 if where[-1] % 2 or where[-1] == len(node.children) - 1:

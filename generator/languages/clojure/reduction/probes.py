@@ -13,7 +13,7 @@ from generator.languages.clojure.reduction.ending import endless
 from generator.languages.clojure.reduction.outline import Role, Use, outline
 
 _WRITES = {"print", "println", "pr", "prn", "printf", "newline", "aset", "alter", "commute", "ref-set", "derive"}
-_UNPROBED = {"defmacro", "with-out-str", "assert", "time"}
+UNPROBED = {"defmacro", "with-out-str", "assert", "time"}
 """Their insides run at compile time, or their text or output is part of their value."""
 _FUNCTIONS = {"fn", "fn*"}
 _TURN, _VALUE = forms.symbol("smith-turn-now"), forms.symbol("smith-value-now")
@@ -64,7 +64,9 @@ def sites_of(tree: Node) -> tuple[Site, ...]:
     unwrappable = endless(tree)
     for recur in found.recurs:  # A `recur` has to stay in tail position.
         unwrappable.update(recur.path[:depth] for depth in range(len(recur.target) + 1, len(recur.path) + 1))
-    closed = {use.path[:-1] for use in found.uses if use.node.text in _UNPROBED and use.path[-1] == 0}
+    closed = {use.path[:-1] for use in found.uses if use.node.text in UNPROBED and use.path[-1] == 0}
+    # The checksum turns a loop for each byte of its text, and a fault there shows in its result.
+    closed.update(each.form for each in found.binders if each.name == "smith-hash")
     functions = {each.form for each in found.binders if not each.local and each.value is None}
     sites = []
     for use in found.uses:

@@ -69,6 +69,11 @@ def unquoted(literal: str) -> str:
     return _ESCAPE.sub(unescaped, literal[1:-1])
 
 
+def length(text: str) -> int:
+    """As the JVM counts it."""
+    return len(text.encode("utf-16-be", "surrogatepass")) // 2
+
+
 def quoted(text: str) -> Node:
     """A string literal in which nothing is invisible."""
     units = re.findall("....", text.encode("utf-16-be", "surrogatepass").hex())

@@ -11,7 +11,7 @@ from generator.languages.clojure.reduction import macros
 from generator.languages.clojure.reduction.literals import ZERO, constants, integer, with_integer
 from generator.languages.clojure.reduction.outline import Role, outline
 from generator.languages.clojure.reduction.probes import names_a_function
-from generator.languages.clojure.reduction.values import unquoted
+from generator.languages.clojure.reduction.values import length, unquoted
 from generator.reduce.passes import replace_all
 
 _TINY = (0, 1, 2, -1, -2)
@@ -126,7 +126,7 @@ def fresh_starts(tree: Node) -> Iterator[Node]:
     places = _places(tree)
     for path, node in places:
         if node.kind == forms.STRING:
-            count, takes_text = len(unquoted(node.text)), "string/" in head(at(tree, path[:-1]))
+            count, takes_text = length(unquoted(node.text)), "string/" in head(at(tree, path[:-1]))
             plain = [*(() if takes_text else _plain_sequences(count)), forms.string("a" * count)]
             yield from (replace(tree, path, new) for new in plain if new != node)
     functions = [path for path, node in places if len(path) == 3 and _is_function(node)]

@@ -149,6 +149,7 @@ def test_a_failure_that_probes_hide_is_reduced_without_blame(panel):
         (["(and (pos? n) (neg? n))"], "(prn (and 0 1))"),
         (["(reset! total (- n))"], "(prn @(doto (atom 0) (reset! -1)))"),
         (["(count (with-precision 5 (pop [1 2 3])))"], "(prn (pop [0 0]))"),
+        (["(vec (amap (long-array 2) i out (let [x i] (quot x -2))))"], "(prn (quot -1 2))"),
         (["(subvec [1 2 3] 2 2)"], "(subvec [] 0 0)"),
         (["(conj [:a :b] n)", "(into (vector-of :long) (range n))", "(eval '(conj [1 2] 3))"], "(prn (conj [0 0] 1))"),
         (["(loop [i 0 v []] (if (< i 3) (recur (inc i) (conj v (fn [] i))) (mapv #(%) v)))"], "(prn (conj [0 0] 1))"),
