@@ -107,6 +107,8 @@ def _read(shell: Shell, operands: list[str]) -> int:
             raise Unspecified("input that ends behind a backslash")
         if "\\" in ifs and "\\" in line:
             shell.may_derail("read-splits-at-backslash")
+        if any(f"\\\n{delimiter}" in line for delimiter in ifs if delimiter in DEFAULT_IFS):
+            shell.may_derail("read-joins-after-continuation")
         units = (unit for unit in re.findall(r"\\.|.", line, re.DOTALL) if unit != "\\\n")
         pieces = [Piece(unit[-1], Origin.QUOTED if len(unit) > 1 else Origin.EXPANDED) for unit in units]
     if "\0" in line or "IFS" in names:
