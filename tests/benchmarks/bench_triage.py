@@ -6,10 +6,10 @@ import time
 from generator.core.program import Program
 from generator.judge.verdict import judge
 from generator.languages import registry
+from generator.languages.clojure.reduction.fault import LIMITS, trace
 from generator.run.panel import Panel
 from generator.run.workspace import Workspace
 from tests.benchmarks.report import fresh_seeds, row
-from tests.planted.hits import FAULTS
 from tests.planted.runners import healthy, planted
 from tests.smithweb.processes import serve, using_database, wait_for
 
@@ -51,31 +51,32 @@ def eight_faults(seeds):
 
 
 def audit(panel):
-    """Runs reproducers and cases on eight runners that have one fault each."""
+    """Runs each finding's reproducers and cases on runners that have one fault each."""
     from smithweb.triage.models import Finding, Member
 
-    def faults_in(case):
-        program = case.program()
-        named = [fault for fault in EIGHT if FAULTS[fault].operation in program.text]
-        right, *others = panel.run(program, only=["healthy", *named])
-        alone = judge(LANGUAGE, program, [right])
-        return {each.runner for each in others if LANGUAGE.read(program, each) != LANGUAGE.read(program, right)} | (
-            {"none of ours"} if alone else set()
-        )
+    def faults_in(program, among):
+        right, *others = panel.run(program, only=["healthy", *among])
+        wrong = {each.runner for each in others if LANGUAGE.read(program, each) != LANGUAGE.read(program, right)}
+        return wrong | ({"none of ours"} if judge(LANGUAGE, program, [right]) else set())
 
-    own, mixed, hit = set(), 0, set()
+    def strikes(program, fault):
+        """Its wrong value may go no further, in a program that fails by another fault."""
+        if faults_in(program, [fault]):
+            return True
+        right, wrong = trace(program, panel.run, LIMITS[-1], ["healthy", fault]).roots
+        return [frame.value for frame in right.descendants()] != [frame.value for frame in wrong.descendants()]
+
+    own, mixed = set(), 0
     for finding in Finding.objects.order_by("-count"):
-        faults = set().union(*(faults_in(cause.case) for cause in finding.own_first()))
+        faults = set().union(*(faults_in(cause.case.program(), EIGHT) for cause in finding.own_first()))
         members = Member.objects.filter(cause__finding=finding).select_related("case__detail")
-        shown = [faults_in(member.case) for member in members]
-        strays = sum(bool(each) and faults.isdisjoint(each) for each in shown)
+        strays = sum(not strikes(each.case.program(), fault) for fault in faults & {*EIGHT} for each in members)
         row(f"  {finding.title[:44]} [{', '.join(sorted(faults))}]"[:68], f"{finding.count}, {strays} astray")
         if len(faults) != 1 or faults <= own:
             print(f"    {finding.own_first()[0].text[-600:]}")
         own |= faults if len(faults) == 1 else set()
         mixed += len(faults) > 1 or strays > 0
-        hit = hit.union(*shown)
-    row("faults that were hit, and of those in a finding of their own", f"{len(hit)}, {len(hit & own)}", "all")
+    row("faults with a finding of their own", len(own & {*EIGHT}), str(len(EIGHT)))
     row("mixed findings", mixed, "0")
 
 

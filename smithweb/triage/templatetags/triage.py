@@ -1,5 +1,6 @@
 """What the pages of other apps show of findings."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
@@ -26,6 +27,13 @@ def overview_of(context: template.Context, campaign: Campaign) -> Overview:
     page: dict[Any, Any] = context.render_context.dicts[0]
     overview: Overview = page.get(Overview) or page.setdefault(Overview, Overview(campaign))
     return overview
+
+
+@register.simple_tag
+def with_findings(cases: Iterable[Case]) -> list[tuple[Case, Finding | None]]:
+    members = Member.objects.filter(case__in=[case.pk for case in cases]).select_related("cause__finding")
+    found = {each.pk: each.cause.finding for each in members.only("cause__finding__title") if each.cause}
+    return [(case, found.get(case.pk)) for case in cases]
 
 
 @register.simple_tag

@@ -34,6 +34,13 @@ def test_failures_become_one_reduced_finding_for_each_fault_across_campaigns(wor
     assert not Job.objects.unfinished().exists()
 
 
+def test_a_campaigns_list_names_each_failures_finding(work, shell):
+    campaign = check(work, shell, sections(TRUE))
+    edits.rename(Finding.objects.get(), "A <b>lie</b>", "ada")
+    listed = signed_in("viewer").get(f"/campaigns/{campaign.pk}/", headers={"HX-Request": "true"}).text
+    assert "A &lt;b&gt;lie&lt;/b&gt;" in listed.partition('id="cases"')[2]
+
+
 def test_an_ignored_finding_hides_no_other_bug_in_the_same_program(work, shell):
     check(work, shell, sections(TRUE))
     edits.set_status(Finding.objects.get(), "ignored", "ada")
