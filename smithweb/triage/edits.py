@@ -118,8 +118,9 @@ def trust(cause: Cause, runner: str, by: str) -> None:
 
 
 def survivor(findings: Sequence[Finding]) -> Finding:
-    """The one to merge into: the furthest along, so that an open finding never vanishes into a closed one."""
-    return min(findings, key=lambda finding: ("reported", "confirmed", "new", "fixed", "ignored").index(finding.status))
+    """The one to merge into: the furthest along, so that no open finding vanishes into a closed one; then the first."""
+    order = ("reported", "confirmed", "new", "fixed", "ignored")
+    return min(findings, key=lambda finding: (order.index(finding.status), finding.pk))
 
 
 def merge(findings: Sequence[Finding], into: Finding, by: str) -> Finding:

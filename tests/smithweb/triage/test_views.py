@@ -74,6 +74,12 @@ def test_a_bulk_merge_keeps_the_finding_that_is_furthest_along(make):
     assert client.get(times.get_absolute_url()).url.startswith(suffix.get_absolute_url())
 
 
+def test_a_merge_from_a_duplicates_page_keeps_the_older_finding(make):
+    older, newer = make("times"), make("suffix")
+    merged = signed_in().post(f"/findings/{newer.pk}/merge/", {"other": f"#{older.pk}"})
+    assert merged.url.startswith(older.get_absolute_url())
+
+
 def test_a_refused_edit_comes_back_with_what_was_typed(make):
     finding = make("times")
     edits.rename(finding, "Theirs", "bo")
