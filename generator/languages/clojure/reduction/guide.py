@@ -1,30 +1,29 @@
-"""Steers one reduction of a Clojure program by the values in it."""
+"""Steers one reduction of a Clojure program by how the values in it differ between runners."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace as with_fields
 from itertools import islice
-from math import inf
 
 from generator.core.evidence import Blame, Run
 from generator.core.outcome import Outcome
 from generator.core.program import Program
-from generator.core.syntax import Guide, Pass, Syntax
-from generator.core.tree import Node, nodes, replace, walk
+from generator.core.syntax import Syntax
+from generator.core.tree import Node, nodes
 from generator.languages.clojure import forms
 from generator.languages.clojure.forms import head
 from generator.languages.clojure.outcomes import mismatches
 from generator.languages.clojure.reduction import macros, values
-from generator.languages.clojure.reduction.definitions import symbols, without_remarks, without_unused
+from generator.languages.clojure.reduction.chance import differs_by_design, has_order, shows_addresses
+from generator.languages.clojure.reduction.definitions import symbols
 from generator.languages.clojure.reduction.descent import Descent, Pattern, holds, pattern
-from generator.languages.clojure.reduction.fault import Fault, Traces, find_fault, operands, trace
+from generator.languages.clojure.reduction.fault import Fault, find_fault, operands, trace
 from generator.languages.clojure.reduction.library import unfolded
 from generator.languages.clojure.reduction.probes import UNPROBED
 from generator.languages.clojure.reduction.screen import Screen, preamble, subject
-from generator.languages.clojure.reduction.slices import every_call, every_slice, printing, slices_of, steady_values
+from generator.languages.clojure.reduction.slices import every_call, every_slice, printing, slices_of
 from generator.languages.clojure.reduction.symptom import Symptom, symptom
-from generator.languages.clojure.reduction.trace import Frame, abrupt_end
+from generator.languages.clojure.reduction.trace import abrupt_end
+from generator.languages.clojure.reduction.value_guide import ValueGuide, weight
 
 _MOST_SLICES = 300
 _MOST_SLICED_NODES = 1500
@@ -33,63 +32,7 @@ _MOST_PREAMBLES = 4
 """Slices with another preamble take runs of their own."""
 _FALLBACKS = 3
 _MOST_AVOIDED = 4
-_GROUPS = 8
 _BLIND = {"recur", *UNPROBED, *macros.UNEVALUATED} - {"quote", "var"}
-ADDRESS = re.compile(rb"#object\[|\$\w+@[0-9a-f]{4,8}\b")
-"""How an object prints its address."""
-
-
-class ValueGuide(Guide):
-    """Knows the values on one runner. It serves `--test`, where nothing can be blamed."""
-
-    def __init__(self, syntax: Syntax, origin: Program, run: Run, only: Sequence[str] | None = None) -> None:
-        super().__init__()
-        self._syntax, self._origin, self._run, self._only = syntax, origin, run, only
-        self._values: dict[Node, Node] = {}
-        self._whole = without_remarks(syntax.parse(origin.text))
-
-    def _program(self, tree: Node) -> Program:
-        """The origin keeps its own text, whose probes may have run already."""
-        if without_remarks(tree) == self._whole:
-            return self._origin
-        return with_fields(self._origin, text=self._syntax.render(tree), tree=tree)
-
-    def _traces(self, tree: Node) -> Traces:
-        return trace(self._program(tree), self._run, only=self._only)
-
-    def shortcuts(self, tree: Node) -> Iterator[Node]:
-        """All the calls that the program makes, on their values, a few groups at a time."""
-        traces = self._traces(tree)
-        groups, room = list[list[Node]](), 0
-        for each in every_call(traces) if traces.roots else ():
-            if room < _weight(each):
-                groups.append([])
-                room = _weight(tree) // 2
-            groups[-1].append(each)
-            room -= _weight(each)
-        for group in groups[:_GROUPS]:
-            yield printing(traces.tree.children, forms.vector(*group) if group[1:] else group[0])
-
-    def passes(self) -> Sequence[Pass]:
-        return [self.valued]
-
-    def valued(self, tree: Node) -> Iterator[Node]:
-        """(quot (count v) (- n)) -> (quot 3 (- n))
-
-        What has been learnt serves until it gives no more, so that most edits need no new probes.
-        """
-        tree = without_remarks(tree)
-        yield from self._with_known_values(tree)
-        nested = any(len(path) > 2 and head(node) for path, node in walk(tree))
-        if nested and (roots := self._traces(tree).roots):
-            self._values = steady_values(roots[0])
-            yield from self._with_known_values(tree)
-
-    def _with_known_values(self, tree: Node) -> Iterator[Node]:
-        """The last form first, since its calls take whole definitions with them."""
-        for path, node in sorted(walk(tree), key=lambda place: [-index for index in place[0][:1]]):
-            if len(path) > 1 and node.children and (value := self._values.get(node)):
-                yield without_unused(replace(tree, path, value))
 
 
 class BlameGuide(ValueGuide):
@@ -119,7 +62,7 @@ class BlameGuide(ValueGuide):
         fault = find_fault(self._program(tree), self._run) if self.blame else None
         self._hidden = _hidden_in(fault) if fault else set()
         self._operation = _name_of(fault) if fault else ""
-        if (tree, self._operation) in self._descended or (fault is None and _weight(tree) > _MOST_SLICED_NODES):
+        if (tree, self._operation) in self._descended or (fault is None and weight(tree) > _MOST_SLICED_NODES):
             return
         steps = self._descend(tree, fault)
         if steps and self._hidden and (named := self._reduced_apart(steps[-1])):
@@ -144,7 +87,7 @@ class BlameGuide(ValueGuide):
         for suspect, _, results in self._screen.results((each, None) for each in suspects):
             # A copy is not linked as the library is, so it may meet another fault. Then its values are other ones.
             alike = results == known if suspect is copy else pattern(results, False) == pattern(known, False)
-            if alike and (last := self._reduced_apart(suspect)) and _weight(last) < _weight(step):
+            if alike and (last := self._reduced_apart(suspect)) and weight(last) < weight(step):
                 self._deeper.add(last)
                 return [last, *self._further_in(last)]
         return []
@@ -162,8 +105,8 @@ class BlameGuide(ValueGuide):
         if fault is None:
             traces = self._traces(tree)
             calls = [printing(traces.tree.children, each) for each in every_call(traces)[:_MOST_SLICES]]
-            slices = (each for each in (*calls, *every_slice(traces)) if not (self._mixed and _has_order(each)))
-            starts = sorted(slices, key=_weight)[: 2 * _MOST_SLICES]
+            slices = (each for each in (*calls, *every_slice(traces)) if not (self._mixed and has_order(each)))
+            starts = sorted(slices, key=weight)[: 2 * _MOST_SLICES]
             usual = dict(Counter(map(preamble, starts)).most_common(_MOST_PREAMBLES))
             cheap = [each for each in starts if preamble(each) in usual]
             return self._descent(cheap, lambda _, found: self._fails((), found), set()).steps
@@ -225,29 +168,15 @@ class BlameGuide(ValueGuide):
         printed = {outcome.last.stdout.text for outcome in outcomes}
         if len(printed) == 1:
             return not mismatches(*printed)  # Twins that differ alike on every runner may have been edited apart.
-        if self._mixed and not self.blame and self._differs_by_design(program, outcomes):
+        ended = all(outcome.last.succeeded for outcome in outcomes)
+        if self._mixed and ended and not self.blame and differs_by_design(program, self._run, self._screen):
             return False
         return not self._shows_addresses(program, outcomes) or self._shows_addresses(self._origin, self._outcomes)
 
-    def _differs_by_design(self, program: Program, outcomes: Sequence[Outcome]) -> bool:
-        """Dialects print values in their own ways, and walk maps and sets in their own orders."""
-        if not all(each.last.succeeded for each in outcomes):
-            return False
-        if fault := find_fault(program, self._run):
-            given = operands(fault.frames[0])
-            return any(values.is_unordered(data) if data else _has_order(node) for node, data in given)
-        # With probes they agree. Either those hide the fault, or it is only that one value is printed in two ways.
-        tree = without_remarks(self._syntax.parse(program.text))
-        if head(tree.children[-1]) != "prn":
-            return False
-        return any(len(set(pattern(results, True))) == 1 for *_, results in self._screen.results([(tree, None)]))
-
     def _shows_addresses(self, program: Program, outcomes: Sequence[Outcome]) -> bool:
-        """An address may also hide in a checksum. Blame would give that away; without it, the values have to."""
-        if any(ADDRESS.search(outcome.last.stdout.head) for outcome in outcomes):
-            return True
+        """Blame would give away one that hides in a checksum, so the values are needed only without it."""
         frames = () if self.blame else trace(program, self._run, only=self._only).roots[0].descendants()
-        return any(ADDRESS.search(frame.value.encode()) or _hashes_an_object(frame) for frame in frames)
+        return shows_addresses(outcomes, frames)
 
     def keeps(self, found: Blame | None) -> bool:
         if self.blame is None:
@@ -263,25 +192,6 @@ class BlameGuide(ValueGuide):
 
     def _is_usual(self, found: Symptom) -> bool:
         return found in self._symptoms or not self.blame or not found.contradicts(_symptom_of(self.blame))
-
-
-def _weight(tree: Node) -> int:
-    return sum(1 for _ in nodes(tree))
-
-
-def _has_order(tree: Node) -> bool:
-    return any(len(node.children) > {forms.SET: 1, forms.MAP: 2}.get(node.kind, inf) for node in nodes(tree))
-
-
-def _hashes_an_object(frame: Frame) -> bool:
-    hashes = frame.site and head(frame.site.node) in ("hash", ".hashCode")
-    return bool(hashes) and not all(
-        values.prints_plainly(data) and (data or not _is_code(node)) for node, data in operands(frame)
-    )
-
-
-def _is_code(node: Node) -> bool:
-    return node.kind in (forms.SYMBOL, forms.LAMBDA) or head(node) == "fn"
 
 
 def _roughly(found: Pattern) -> list[tuple[int, bool]]:

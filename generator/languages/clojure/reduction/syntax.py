@@ -15,10 +15,11 @@ from generator.languages.clojure.reduction import literals, macros, passes
 from generator.languages.clojure.reduction.blame import blames_twins
 from generator.languages.clojure.reduction.definitions import file_of, symbols, without_remarks
 from generator.languages.clojure.reduction.ending import hazards
-from generator.languages.clojure.reduction.guide import BlameGuide, ValueGuide
+from generator.languages.clojure.reduction.guide import BlameGuide
 from generator.languages.clojure.reduction.outline import outline
 from generator.languages.clojure.reduction.probes import names_a_function
 from generator.languages.clojure.reduction.twin_guide import TwinGuide
+from generator.languages.clojure.reduction.value_guide import ValueGuide
 
 _TOKEN = re.compile(
     r"""\#?"(?:[^"\\]|\\.)*+"|;.*?$|\\.[^\s,()\[\]{}";]*|\#\?@?\(|\#[({_'=]|~@|[()\[\]{}'`~@^]|[^\s,()\[\]{}";@^`~\\]+""",

@@ -12,11 +12,12 @@ from generator.languages.clojure import forms
 from generator.languages.clojure.forms import call, head
 from generator.languages.clojure.outcomes import mismatches
 from generator.languages.clojure.reduction import passes, values
+from generator.languages.clojure.reduction.chance import ADDRESS
 from generator.languages.clojure.reduction.definitions import defined_by, file_of, standalone, without_remarks
 from generator.languages.clojure.reduction.descent import Descent, Pattern
-from generator.languages.clojure.reduction.guide import ADDRESS, ValueGuide
 from generator.languages.clojure.reduction.screen import Results, Screen, T, subject
 from generator.languages.clojure.reduction.twin import Claim, Twin, captures, find_twin, with_numbered_locals
+from generator.languages.clojure.reduction.value_guide import ValueGuide
 from generator.reduce.passes import rename
 
 _FALLBACKS = 4
