@@ -4,7 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
 from generator.core.outcome import Ending, Outcome
@@ -66,6 +66,8 @@ class Runs:
         """The hosts have misled this reduction, so it goes on without them."""
         self.stop: Callable[[], bool] = lambda: False
         self._cache, self._together = cache or Cache(), together
+        self._hanging: Sequence[str] = ()
+        self._controls: tuple[Outcome, ...] = ()
         self._lock = threading.Lock()
 
     def __call__(
@@ -77,6 +79,16 @@ class Runs:
 
     def each(self, program: Program, only: Sequence[str] | None = None, **how: Any) -> tuple[Outcome, ...]:
         names = [name for name in self.panel.names if only is None or name in only]
+        ending = [name for name in names if name not in self._hanging]
+        if not ending or ending == names:
+            return self._all(program, names, **how)
+        # Each hang costs its whole timeout, so that follows the time which this very program takes elsewhere.
+        ended = self._all(program, ending, **how)
+        timeout = self._derived([*ended, *self._controls])
+        hanging = self._all(program, [name for name in names if name not in ending], timeout=timeout, **how)
+        return tuple(sorted((*ended, *hanging), key=lambda outcome: names.index(outcome.runner)))
+
+    def _all(self, program: Program, names: Sequence[str], **how: Any) -> tuple[Outcome, ...]:
         if not self._together or len(names) < 2:
             return tuple(self.one(program, name, **how) for name in names)
         with ThreadPoolExecutor(len(names)) as threads:
@@ -92,9 +104,10 @@ class Runs:
         whole: bool = False,
         attempt: int = 0,
         patience: int = 1,
+        timeout: float = inf,
     ) -> Outcome:
         """Another `attempt` is another run. `patience` multiplies the timeout."""
-        cold, timeout = cold or self.cold, self.timeout * patience
+        cold, timeout = cold or self.cold, min(timeout, self.timeout) * patience
         build = self.panel.builds[self.panel.names.index(name)]
         key = (program.stored(), name, build.digest, cold, twice, whole, attempt)
         outcome = self._cache.get(key)
@@ -111,8 +124,10 @@ class Runs:
 
     def pace(self, ended: Sequence[Outcome], hanging: Sequence[str]) -> None:
         """Derive the timeout from the runs that ended, and from a trivial program on the runners that hang."""
-        self.timeout = self.panel.limits.timeout
-        healthy = [*ended, *self.each(self.panel.language.control, hanging)]
+        self.timeout, self._hanging = self.panel.limits.timeout, hanging
+        self._controls = self.each(self.panel.language.control, hanging)
+        self.timeout = min(self._derived([*ended, *self._controls]), self.timeout)
+
+    def _derived(self, healthy: Sequence[Outcome]) -> float:
         slowest = max(outcome.seconds for outcome in healthy)
-        derived = max(ceil(SLOWDOWN * slowest), HANG_SECONDS_FLOOR if hanging else SECONDS_FLOOR)
-        self.timeout = min(derived, self.timeout)
+        return max(ceil(SLOWDOWN * slowest), HANG_SECONDS_FLOOR if self._hanging else SECONDS_FLOOR)

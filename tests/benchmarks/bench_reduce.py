@@ -40,7 +40,9 @@ class Sample(NamedTuple):
         """It shows the planted fault, cold, and the healthy runner finds nothing wrong with it."""
         found = self.reduction
         blamed = found.blame and found.blame.operation == FAULTS[self.fault].operation
-        return bool(found.confirmed and blamed and not judge(LANGUAGE, found.program, found.outcomes[:1]))
+        return bool(found.minimal and found.confirmed and blamed) and not judge(
+            LANGUAGE, found.program, found.outcomes[:1]
+        )
 
 
 def main(full: bool) -> None:
