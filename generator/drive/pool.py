@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 from multiprocessing.connection import wait
+from statistics import fmean
 
 from generator.core.errors import SmithError
 from generator.drive.backlog import Backlog
@@ -18,10 +19,10 @@ from generator.drive.worker import Check, Crash, Explain, Message, Worker
 CHUNK_SECONDS = 1.0
 TRIAGE_SHARE = 0.5
 """Seconds of triage for each second of checking, while seeds remain."""
-MAX_BACKLOG = 200
-"""Under a time budget, checking waits when this many cases do: failures that are never triaged help nobody."""
 GRACE = 0.25
 """The part of a time budget that triage may run on past its end."""
+_RECENT = 20
+"""How many of the latest cases tell how long triage takes."""
 
 
 @dataclass
@@ -54,6 +55,7 @@ class Pool:
         self._todo = deque([(range(len(self.source)), False)])
         self._share = Share(TRIAGE_SHARE)
         self._seen: set[str] = set()
+        self._triage_seconds: deque[float] = deque(maxlen=_RECENT)
 
     def events(self, campaign: Campaign) -> Generator[Batch | list[Cause], None, None]:
         """Each case once, and then its causes if it failed. After `BuildChanged`, call it again to go on."""
@@ -92,7 +94,9 @@ class Pool:
 
     def _assign(self, slot: _Slot, workers: int) -> bool:
         can_check = bool(self._todo) and time.time() < self._deadline
-        pressing = self._share.due or (bool(self.seconds) and len(self.backlog) > MAX_BACKLOG)
+        # Under a time budget, checking waits once triage needs all that is left: an unreduced failure helps nobody.
+        needed = len(self.backlog) * fmean(self._triage_seconds or [0]) / workers
+        pressing = self._share.due or needed > self._deadline - time.time()
         if self.backlog and time.time() < self._triage_deadline and (pressing or not can_check):
             slot.case = self.backlog.take()
             slot.worker.send(Explain(slot.case, frozenset(self._seen), self._triage_deadline))
@@ -126,6 +130,7 @@ class Pool:
         elif message is not None:
             slot.case, slot.asked = None, 0
             self._share.spend(seconds)
+            self._triage_seconds.append(seconds)
             self._seen.update(cause.key for cause in message if cause.reproducer and cause.reproducer.confirmed)
             yield message
         else:

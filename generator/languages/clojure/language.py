@@ -22,7 +22,7 @@ class Clojure(Language[ClojureOptions]):
     name = "clojure"
     title = "Clojure"
     extensions = (".clj", ".cljc", ".cljs", ".bb", ".lpy")
-    version = 1
+    version = 2
     options = ClojureOptions
     setup = ClojureSetup
     comment = ";;"

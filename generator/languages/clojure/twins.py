@@ -16,6 +16,7 @@ from generator.languages.clojure.features import FEATURES
 from generator.languages.clojure.types import SYSTEM
 from generator.languages.common.types import Type
 
+_PRIMITIVE = re.compile(r"(?P<long>-?\d+)|-?\d+\.\d+(?:E-?\d+)?|##.+")
 _LOCAL = re.compile(r"[a-z]+\d+\W?")
 _EMPTY = {"Vec": forms.VECTOR, "Filled": forms.VECTOR, "Map": forms.MAP, "Set": forms.SET}
 _CHANGING = frozenset({"assoc", "conj", "disj", "dissoc", "pop"})
@@ -165,14 +166,19 @@ def _whole(rule: Rule, first: Node) -> Node:
 
 
 def _computed(rule: Rule, first: Node) -> Node | None:
-    """(nth [1 2] 0) -> (nth (vector (identity 1) (identity 2)) (identity 0))"""
+    """(nth [:a] 0) -> (nth (vector (identity :a)) (long (identity 0)))
+
+    A primitive stays one, since boxing has rules of its own, and only their reports tell its known divergences apart.
+    """
 
     def compute(node: Node) -> Node:
         if node.type is None or node.kind not in (*forms.LITERALS, *_CONSTRUCTORS):
             return node
         if node.kind in _CONSTRUCTORS:
             return forms.call(_CONSTRUCTORS[node.kind], *node.children)
-        return forms.call("identity", node)
+        computed = forms.call("identity", node)
+        primitive = _PRIMITIVE.fullmatch(node.text) if node.kind == forms.NUMBER else None
+        return forms.call(primitive.lastgroup or "double", computed) if primitive else computed
 
     second = transform(first, compute)
     return None if second == first else second

@@ -46,6 +46,12 @@ def test_a_rule_gives_no_twin_for_a_row_that_it_does_not_hold_for():
     assert twins.derive("inline, applied", forms.call("unknown", forms.number(1))) is None
 
 
+def test_a_computed_literal_is_as_primitive_as_it_was():
+    first = forms.call("/", *(forms.number(text)._replace(type=True) for text in ("1", "0.0", "2N")))
+    second = printer.flat(twins.derive("literal, computed", first))
+    assert second == "(/ (long (identity 1)) (double (identity 0.0)) (identity 2N))"
+
+
 def test_every_rule_is_used():
     options = LANGUAGE.options(max_twins=200, max_values=1, max_funcs=0, no_swarm=True)
     text = "".join(LANGUAGE.generate(seed, options).text for seed in range(25))
