@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from generator.core.errors import Unreadable
 from generator.core.evidence import Blame, Run
 from generator.core.outcome import Outcome
 from generator.core.program import Program
+from generator.core.tree import walk
+from generator.languages.clojure.forms import head
 from generator.languages.clojure.outcomes import mismatches, read
 from generator.languages.clojure.parser import parse, span_at
 from generator.languages.clojure.printer import flat
@@ -70,7 +73,20 @@ def defuse(program: Program, blame: Blame) -> Program | None:
     if not blame.harmless:
         return None
     text = program.text[: blame.span.start] + blame.harmless + program.text[blame.span.stop :]
-    return replace(program, text=text, tree=None)
+    return replace(program, text=_untwinned(text, blame.span.start), tree=None)
+
+
+def _untwinned(text: str, position: int) -> str:
+    """The twin around a position gives way to its first form: a stand-in holds a guess, which may set the two apart."""
+    earlier = text.count("(smith-twin ", 0, position)
+    twins = (
+        path for path, node in walk(parse(text, remarks=False)) if head(node) == "smith-twin" and node.children[4:]
+    )
+    path = next(islice(twins, earlier - 1, None), None) if earlier else None
+    if path is None or position >= (whole := span_at(text, path)).stop:
+        return text
+    first = span_at(text, (*path, 3))
+    return text[: whole.start] + text[first.start : first.stop] + text[whole.stop :]
 
 
 def _results(fault: Fault) -> list[str]:

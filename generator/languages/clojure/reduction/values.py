@@ -93,7 +93,9 @@ def _read(data: str) -> Node:
 
 
 def _in_order(data: Node) -> Node:
-    """[:vector "" (2 1)] -> [:vector "" 1 2]"""
+    """[:vector "" (2 1)] -> [:vector "" 1 2], and a faulty number such as 1/-2, which is read in pieces, as one."""
+    if data.kind == forms.VECTOR and data.children[3:] and data.children[0].text == ":number":
+        return data.with_children((*data.children[:2], forms.number("".join(map(flat, data.children[2:])))))
     if data.kind == forms.VECTOR and data.children and data.children[-1].kind == forms.LIST:
         return data.with_children((*data.children[:-1], *reversed(data.children[-1].children)))
     return data
@@ -142,7 +144,7 @@ def _source(data: Node, plain: bool = False) -> Node:
     match tag.text:
         case ":vector":
             return forms.vector(*inner)
-        case ":number":
+        case ":number" if plain or "/-" not in inner[0].text:
             return call(_CASTS[short], *inner) if short in _CASTS and not plain else inner[0]
         case ":map" | ":set" if short in _SORTED and not plain and (len(inner) <= 16 or "Tree" in short):
             return call(_SORTED[short], *inner)

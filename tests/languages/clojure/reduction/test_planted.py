@@ -227,6 +227,13 @@ def test_twins_on_one_runner_reduce_to_a_line_with_both_forms(alone, twin, small
     assert judge(LANGUAGE, defused, alone.run(defused)) is None
 
 
+def test_a_stand_in_with_the_wrong_runners_value_sets_no_twins_apart(workspace):
+    faulty_first = Panel(LANGUAGE, [planted(*RARE), healthy()], workspace)
+    text = TWIN.replace("{}", '(smith-twin "1 quot (long, bigint)" [] (quot -7 2) #(quot -7N 2N))')
+    defused = LANGUAGE.defuse(Program(text), blamed(faulty_first, text))
+    assert judge(LANGUAGE, defused, faulty_first.run(defused)) is None
+
+
 def test_a_test_command_gets_the_same_passes_and_the_values(alone, workspace):
     """Only a value, and no edit of the text, can take the place of the sum."""
     program = Program(buried("(quot (- (count (str/join (range n))) 11) 2)"))
