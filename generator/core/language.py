@@ -213,6 +213,10 @@ class Language(ABC, Generic[OptionsT]):
         """Recognise known divergences in a failure. Called for every failing seed, so it runs as little as it can."""
         return None
 
+    def attribute(self, program: Program, outcomes: "Sequence[Outcome]", run: "Run") -> str:
+        """The one known divergence behind a failure that is not to be excused, where `blame` cannot name it."""
+        return ""
+
     def ran(self, program: Program, run: "Run") -> Sequence[str] | None:
         """Which of `program.operations` really run. Called for a small sample of seeds; None if it cannot be told."""
         return None

@@ -57,6 +57,13 @@ def unexplained(case: Case) -> Cause:
     return Cause(case.signature.key, case.signature.title, case.signature, "", case)
 
 
+def attributed(language: Language[Any], case: Case, name: str) -> Cause:
+    """For a case of a known divergence, with the key that a conclusive blame on it gives."""
+    assert case.signature
+    title = next(each.title for each in language.known() if each.name == name)
+    return Cause(_key(language, [name]), title, case.signature, name, case)
+
+
 def key_of(
     language: Language[Any], signature: Signature, reproducer: Program, outcomes: Sequence[Outcome], blame: Blame | None
 ) -> str:
@@ -71,5 +78,9 @@ def key_of(
         tokens = language.syntax().tokens(reproducer.text)
         who = " ".join(blame.culprits) if blame and blame.culprits else signature.key
         parts = [who, blame.operation if blame else "", likeness(blame, tokens)]
+    return _key(language, parts)
+
+
+def _key(language: Language[Any], parts: Sequence[str]) -> str:
     text = "\n".join([str(FORM), language.name, *parts])
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]

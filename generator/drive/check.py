@@ -79,6 +79,10 @@ class Checker:
             return ()
         return case.known if case.excused else ()
 
+    def attribute(self, program: Program, outcomes: tuple[Outcome, ...]) -> str:
+        """The known divergence that is all of a failure, where those are reported and not excused."""
+        return "" if self._excusing else self.language.attribute(program, outcomes, self.panel.run)
+
     def _vet(self, case: Case, program: Program, outcomes: tuple[Outcome, ...]) -> Case:
         """Confirm the first failure of each signature, and a sample of what passes."""
         if case.signature:

@@ -1,9 +1,10 @@
 """Spreads a source, and the triage of its failures, over worker processes."""
 
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
+from math import inf
 from multiprocessing.connection import wait
 from statistics import fmean
 
@@ -14,13 +15,15 @@ from generator.drive.case import Batch, Case, Key
 from generator.drive.cause import Cause, unexplained
 from generator.drive.share import Share
 from generator.drive.source import Source
-from generator.drive.worker import Check, Crash, Explain, Message, Worker
+from generator.drive.worker import Check, Crash, Explain, Message, Unfinished, Worker
 
 CHUNK_SECONDS = 1.0
 TRIAGE_SHARE = 0.5
 """Seconds of triage for each second of checking, while seeds remain."""
 GRACE = 0.25
 """The part of a time budget that triage may run on past its end."""
+TURN_SECONDS = 45
+"""For the triage of one case while others wait. Each later turn is twice as long."""
 _RECENT = 20
 """How many of the latest cases tell how long triage takes."""
 
@@ -55,6 +58,9 @@ class Pool:
         self._todo = deque([(range(len(self.source)), False)])
         self._share = Share(TRIAGE_SHARE)
         self._seen: set[str] = set()
+        self._put_back: Counter[Key] = Counter()
+        self._promised: dict[str, Key] = {}
+        """Findings that have a name but no reproducer yet, each with the case that is to give it one."""
         self._triage_seconds: deque[float] = deque(maxlen=_RECENT)
 
     def events(self, campaign: Campaign) -> Generator[Batch | list[Cause], None, None]:
@@ -85,7 +91,8 @@ class Pool:
     def leftovers(self) -> Iterator[list[Cause]]:
         """The failures that triage did not reach, by their signatures alone."""
         while self.backlog:
-            yield [unexplained(self.backlog.take())]
+            if (case := self.backlog.take()).key not in self._promised.values():
+                yield [unexplained(case)]
         self.backlog.close()
 
     def first_unchecked(self) -> Key | None:
@@ -99,7 +106,7 @@ class Pool:
         pressing = self._share.due or needed > self._deadline - time.time()
         if self.backlog and time.time() < self._triage_deadline and (pressing or not can_check):
             slot.case = self.backlog.take()
-            slot.worker.send(Explain(slot.case, frozenset(self._seen), self._triage_deadline))
+            self._explain(slot.worker, slot.case, alone=not (self.backlog or can_check))
         elif can_check:
             positions, slot.suspect = self._todo.popleft()
             slot.asked = 1 if slot.suspect else min(slot.size, max(1, len(positions) // workers))
@@ -111,6 +118,22 @@ class Pool:
             return False
         slot.busy, slot.began = True, time.monotonic()
         return True
+
+    def _explain(self, worker: Worker, case: Case, *, alone: bool) -> None:
+        turn = inf if alone else TURN_SECONDS * 2 ** self._put_back[case.key]
+        promised = {key for key, by in self._promised.items() if by != case.key}
+        worker.send(Explain(case, frozenset(self._seen | promised), min(time.time() + turn, self._triage_deadline)))
+
+    def _settle(self, case: Case, answer: list[Cause] | Unfinished) -> list[Cause]:
+        """The causes to report. A case that used up its turn waits for a longer one, so that it holds up no other."""
+        causes = answer.causes if isinstance(answer, Unfinished) else answer
+        if isinstance(answer, Unfinished) and time.time() < self._triage_deadline:
+            self._put_back[case.key] += 1
+            self.backlog.add(case)
+            causes = [cause for cause in causes if cause.key != cause.signature.key]
+            self._promised.update((cause.key, case.key) for cause in causes if cause.key not in self._promised)
+        self._seen.update(cause.key for cause in causes if cause.reproducer and cause.reproducer.confirmed)
+        return causes
 
     def _receive(self, slot: _Slot, message: Message) -> Iterator[Batch | list[Cause]]:
         if isinstance(message, SmithError):
@@ -128,11 +151,13 @@ class Pool:
                 else:
                     yield [unexplained(case)]
         elif message is not None:
+            assert slot.case
+            causes = self._settle(slot.case, message)
             slot.case, slot.asked = None, 0
             self._share.spend(seconds)
             self._triage_seconds.append(seconds)
-            self._seen.update(cause.key for cause in message if cause.reproducer and cause.reproducer.confirmed)
-            yield message
+            if causes:
+                yield causes
         else:
             slot.busy = False
             if slot.asked:

@@ -9,7 +9,7 @@ from generator.core.errors import Unreadable
 from generator.core.evidence import Blame
 from generator.core.program import Program
 from generator.drive.case import Case
-from generator.drive.cause import Cause, Reproducer, key_of, unexplained
+from generator.drive.cause import Cause, Reproducer, attributed, key_of, unexplained
 from generator.drive.check import Checker
 from generator.judge.likeness import likeness
 from generator.judge.signature import Kind, Side, Signature
@@ -44,20 +44,8 @@ class Triage:
         found: set[str] = set()
         waiting = deque([case])
         for _ in range(MAX_CAUSES):
-            case = waiting.popleft()
-            assert case.program
-            blame = self._blame(case)
-            remainder = self._remainder(case, blame)
-            looks = self._looks(case, blame)
-            if looks and (looks.certain or remainder) and (precedent := self._precedent(looks, seen)):
-                cause = replace(precedent, case=case, blame=blame)
-            else:
-                cause, others = self._reduce(case, blame, lambda key: key in seen or key in found, stop)
-                waiting += others
-                if looks and cause.reproducer:
-                    self._precedents[looks].append(replace(cause, case=Case(0), reproducer=None))
-            if cause.known and not remainder:  # The reduction may have slid off a new fault, and nothing would tell.
-                cause = unexplained(case)
+            cause, remainder, others = self._explain(waiting.popleft(), lambda key: key in seen or key in found, stop)
+            waiting += others
             if cause.key not in found:
                 found.add(cause.key)
                 yield cause
@@ -65,6 +53,28 @@ class Triage:
                 waiting.appendleft(remainder)
             if stop() or not waiting:
                 return
+
+    def _explain(
+        self, case: Case, seen: Callable[[str], bool], stop: Callable[[], bool]
+    ) -> tuple[Cause, Case | None, list[Case]]:
+        """Its first cause, what remains of it without that one, and the other failures that its reduction met."""
+        assert case.program
+        name = self._checker.attribute(case.program, case.outcomes)
+        known = attributed(self._language, case, name) if name else None
+        if known and seen(known.key):
+            return known, None, []
+        blame = self._blame(case)
+        remainder = self._remainder(case, blame)
+        looks = self._looks(case, blame)
+        if looks and (looks.certain or remainder) and (precedent := self._precedent(looks, seen)):
+            cause, others = replace(precedent, case=case, blame=blame), list[Case]()
+        else:
+            cause, others = self._reduce(case, blame, seen, stop)
+            if looks and cause.reproducer:
+                self._precedents[looks].append(replace(cause, case=Case(0), reproducer=None))
+        if cause.known and not remainder:  # The reduction may have slid off a new fault, and nothing would tell.
+            cause = unexplained(case)
+        return known if known and not cause.reproducer and stop() else cause, remainder, others
 
     def _blame(self, case: Case) -> Blame | None:
         assert case.program and case.signature
@@ -98,11 +108,11 @@ class Triage:
         tokens = self._language.syntax().tokens(case.program.text[blame.span.start : blame.span.stop])
         return _Looks((split, blame.operation, likeness(blame, tokens)), certain=False)
 
-    def _precedent(self, looks: _Looks, seen: Container[str]) -> Cause | None:
+    def _precedent(self, looks: _Looks, seen: Callable[[str], bool]) -> Cause | None:
         earlier = self._precedents[looks]
         if len(earlier) < (1 if looks.certain else TRUST_AFTER) or len({each.key for each in earlier}) > 1:
             return None
-        return earlier[0] if earlier[0].key in seen or earlier[0].known else None
+        return earlier[0] if seen(earlier[0].key) or earlier[0].known else None
 
     def _reduce(
         self, case: Case, blame: Blame | None, seen: Callable[[str], bool], stop: Callable[[], bool]
@@ -162,4 +172,7 @@ class Triage:
         )
         key = key_of(self._language, signature, program, outcomes, reduction.blame)
         name = title(self._language, signature, reduction.blame, self._panel.names, program.text)
+        if divergence := self._checker.attribute(program, outcomes):  # It may show in many operations.
+            known = attributed(self._language, case, divergence)
+            key, name = known.key, name if reduction.blame else known.title
         return Cause(key, name, signature, operation, case, blame, reproducer, self._checker.excuse(program, outcomes))

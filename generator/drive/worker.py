@@ -32,13 +32,20 @@ class Explain:
 
 
 @dataclass(frozen=True)
+class Unfinished:
+    """An `Explain` reached its deadline."""
+
+    causes: list[Cause]
+
+
+@dataclass(frozen=True)
 class Crash:
     """The task met a bug of ours. The worker and its hosts live on."""
 
     error: str
 
 
-Message = Batch | list[Cause] | SmithError | Crash | None
+Message = Batch | list[Cause] | Unfinished | SmithError | Crash | None
 """The last three end a task."""
 
 
@@ -90,7 +97,7 @@ def _perform(
     if isinstance(task, Explain):
         causes = list(triage.causes(task.case, task.seen, late))
         checker.panel.check_builds()
-        connection.send(causes)
+        connection.send(Unfinished(causes) if late() else causes)
     else:
         for batch in checker.batches(task.source, campaign.options, late):
             connection.send(batch)

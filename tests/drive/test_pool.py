@@ -10,8 +10,10 @@ from generator.drive.case import Batch, Case
 from generator.drive.pool import Pool
 from generator.drive.source import Generated
 from generator.judge.signature import Kind, Side, Signature
+from generator.languages.shell.language import LANGUAGE as SHELL
 from generator.run.limits import Limits
 from generator.run.workspace import Workspace
+from tests.languages.shell.faults import misreading
 from tests.toy import TOY, sh
 
 
@@ -49,6 +51,17 @@ def test_a_campaign_goes_on_after_a_rebuild_with_no_seed_lost_or_counted_twice(t
 def test_a_time_budget_ends_an_endless_source():
     cases = collect(Pool(Generated(Seeds.onward(5)), jobs=1, seconds=1), campaign(sh("a")), [])
     assert [case.key for case in cases] == list(range(5, 5 + len(cases))) != []
+
+
+def test_a_case_that_uses_up_its_turn_is_put_back_and_reported_once(monkeypatch):
+    monkeypatch.setattr("generator.drive.pool.TURN_SECONDS", 0.01)
+    with Workspace() as workspace:
+        runners = (SHELL.runner("dash"), misreading("dash", "s/printf/echo/"))
+        prepared, _ = Campaign(SHELL, SHELL.options(sections=1), runners, Limits(30)).prepared(workspace)
+    pool = Pool(Generated(Seeds.parse("0-1")), jobs=1, triage=True)
+    causes = [cause for event in pool.events(prepared) if not isinstance(event, Batch) for cause in event]
+    assert pool._put_back and not pool.backlog
+    assert causes and all(cause.key != cause.signature.key for cause in causes)
 
 
 def test_a_rare_signature_does_not_wait_behind_a_flood():

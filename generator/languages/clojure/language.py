@@ -111,6 +111,11 @@ class Clojure(Language[ClojureOptions]):
 
         return excuse(program, outcomes, run)
 
+    def attribute(self, program: Program, outcomes: "Sequence[Outcome]", run: "Run") -> str:
+        from generator.languages.clojure.known.excuse import attribute
+
+        return attribute(program, outcomes, run)
+
     def ran(self, program: Program, run: "Run") -> Sequence[str] | None:
         from generator.languages.clojure.coverage import ran
 

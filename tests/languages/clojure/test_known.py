@@ -6,6 +6,7 @@ import pytest
 
 from generator.core.program import Program
 from generator.drive.check import Checker
+from generator.drive.triage import Triage
 from generator.judge.signature import Verdict
 from generator.languages.clojure import printer
 from generator.languages.clojure.catalogue import vocabulary
@@ -58,6 +59,16 @@ def test_runners_that_are_known_to_differ_do_and_are_recognised(name):
 def test_a_constant_whose_hash_is_the_largest_int_is_known_too():
     case = judged(Program("(prn (case 0 -9223372032559808513N :hit :miss))"), "1.12.5")
     assert (case.known, case.signature) == (("case-of-largest-int",), None)
+
+
+def test_without_excuses_one_divergence_in_two_operations_is_one_finding():
+    checker = Checker(panel("1.11.1", "1.12.5"), known=False)
+    cases = [
+        checker.check(0, Program(f"(prn {form})")) for form in ("(drop 2147483648 [1])", "(nthnext [1] 2147483648)")
+    ]
+    (first,) = Triage(checker).causes(cases[0], ())
+    (second,) = Triage(checker).causes(cases[1], {first.key})
+    assert (second.key, second.operation, second.reproducer) == (first.key, "drop-overflows", None)
 
 
 def test_a_known_twin_does_not_hide_a_new_one():

@@ -27,6 +27,13 @@ def excuse(program: Program, outcomes: Sequence[Outcome], run: Run) -> Excuse | 
     return found or (None if agreed else _excuse_by_repair(program, tree, outcomes, run))
 
 
+def attribute(program: Program, outcomes: Sequence[Outcome], run: Run) -> str:
+    """By its repair. Twins are named by `concluded`, with no run."""
+    twins = any(mismatches(outcome.last.stdout.text) for outcome in outcomes)
+    found = None if twins else excuse(program, outcomes, run)
+    return found.known[0] if found and len(found.known) == 1 and not found.remainder else ""
+
+
 def concluded(program: Program, outcomes: Sequence[Outcome], blame: Blame) -> Blame:
     """The blame, under the name of the known divergence if it falls on twins that show one.
 
