@@ -24,7 +24,7 @@ _HOURS = 3 * 3600
 
 def main(full):
     first = fresh_seeds(1).start
-    for part, seeds in ((eight_faults, 5000 if full else 300), (flood, 2000 if full else 600), (bisect, 0)):
+    for part, seeds in ((eight_faults, 5000 if full else 300), (flood, 1200 if full else 600), (bisect, 0)):
         with tempfile.TemporaryDirectory() as folder, using_database(f"sqlite:///{folder}/smithweb.sqlite3"), serve():
             part(f"{first}-{first + seeds - 1}")
 
