@@ -85,6 +85,10 @@ def test_a_counter_that_a_continue_took_past_its_end_is_no_subscript():
     assert LANGUAGE.generate(954, SysyOptions()).expected
 
 
+def test_a_repair_that_breaks_a_type_is_given_up():
+    assert LANGUAGE.generate(10784, SysyOptions()).expected
+
+
 def test_the_bytes_belong_to_this_generator_version():
     """When this fails on purpose, raise `Sysy.version` along with the digest."""
     text = "".join(program.text for program in [*sample(60), *sample(30, dialect=CONTEST)])

@@ -14,7 +14,7 @@ from generator.core.choices import Choices
 from generator.core.tree import Node
 from generator.languages.sysy import forms
 from generator.languages.sysy.evaluate.expressions import Care, Expressions
-from generator.languages.sysy.evaluate.machine import Machine, TooLong, Undefined
+from generator.languages.sysy.evaluate.machine import Invalid, Machine, TooLong, Undefined
 from generator.languages.sysy.evaluate.statements import Statements
 from generator.languages.sysy.evaluate.symbols import Function, Storage
 from generator.languages.sysy.generate.policy import Policy
@@ -155,13 +155,18 @@ class Draft:
     def settle(self, code: Node, run: Callable[[Node], None]) -> Node:
         """The code, repaired until `run` finds no fault in it."""
         undo = self.checkpoint()
-        for _ in range(_REPAIRS):
+        for repairs in range(_REPAIRS):
             self.machine.fuel = STEPS
             try:
                 run(code)
             except (Undefined, TooLong) as fault:
                 undo()
                 code = repair(code, fault, self.choices)
+            except Invalid:
+                if not repairs:
+                    raise
+                undo()  # A repair knows no types, and has put a number in an array's place.
+                break
             else:
                 return code
         raise Abandoned
