@@ -79,10 +79,11 @@ def defuse(program: Program, blame: Blame) -> Program | None:
 def _untwinned(text: str, position: int) -> str:
     """The twin around a position gives way to its first form: a stand-in holds a guess, which may set the two apart."""
     earlier = text.count("(smith-twin ", 0, position)
-    twins = (
-        path for path, node in walk(parse(text, remarks=False)) if head(node) == "smith-twin" and node.children[4:]
-    )
-    path = next(islice(twins, earlier - 1, None), None) if earlier else None
+    if not earlier:
+        return text
+    tree = parse(text, remarks=False)
+    twins = (path for path, node in walk(tree) if head(node) == "smith-twin" and node.children[4:])
+    path = next(islice(twins, earlier - 1, None), None)
     if path is None or position >= (whole := span_at(text, path)).stop:
         return text
     first = span_at(text, (*path, 3))

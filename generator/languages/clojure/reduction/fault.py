@@ -118,11 +118,13 @@ def _origin(traces: Traces) -> tuple[Frame, ...] | None:
         return alike(one, other) and values.metadata(one, traces.mixed) == values.metadata(other, traces.mixed)
 
     frames = _first_difference(traces.roots, alike)
-    inputs = zip(*(frame.children for frame in frames or ()), strict=False)
+    if not frames or traces.mixed:
+        return frames
+    inputs = zip(*(frame.children for frame in frames), strict=False)
     hidden = any(
         alike(first.value, each.value) != same(first.value, each.value) for first, *rest in inputs for each in rest
     )
-    return (hidden and not traces.mixed and _first_difference(traces.roots, same)) or frames
+    return (hidden and _first_difference(traces.roots, same)) or frames
 
 
 def _first_difference(frames: tuple[Frame, ...], same: Callable[[str, str], bool]) -> tuple[Frame, ...] | None:
