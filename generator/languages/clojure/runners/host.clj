@@ -53,7 +53,7 @@
                         :let [^AtomicReference reference (field Namespace table n)]]
                     [reference (.get reference)]))
      :namespaces (java.util.HashMap. namespaces)
-     :classes (java.util.HashSet. (.keySet classes))
+     :classes (java.util.HashMap. classes)
      :libs @loaded-libs-ref
      :hierarchy @hierarchy
      :properties (.clone (System/getProperties))
@@ -62,9 +62,9 @@
 (defn restore [world]
   (doseq [[^AtomicReference reference table] (:tables world)]
     (.set reference table))
-  (.retainAll (.keySet namespaces) (.keySet ^Map (:namespaces world)))
-  (.putAll namespaces (:namespaces world))
-  (.retainAll (.keySet classes) (:classes world))
+  (doseq [[^Map now ^Map then] [[namespaces (:namespaces world)] [classes (:classes world)]]]
+    (.retainAll (.keySet now) (.keySet then))
+    (.putAll now then))
   (when-not (identical? @loaded-libs-ref (:libs world))
     (dosync (ref-set loaded-libs-ref (:libs world))))
   (.bindRoot #'clojure.core/global-hierarchy (:hierarchy world)))
@@ -81,6 +81,50 @@
          (== (:threads world) (Thread/activeCount))
          (not (.isShutdown Agent/soloExecutor)))))
 
+(defn load-text [^String path text]
+  (with-bindings (assoc (get-thread-bindings)
+                        #'*ns* (the-ns 'user)
+                        #'*out* (OutputStreamWriter. System/out)
+                        #'*in* (clojure.lang.LineNumberingPushbackReader. (StringReader. "")))
+    (Compiler/load (StringReader. text) (.getAbsolutePath (File. path)) (.getName (File. path)))
+    ;; As in clojure.main, a throw loses what was not flushed.
+    (flush)))
+
+;; Programs open with a `require` and with our own helpers, which are a third of the compiler's work. The world that
+;; such an opening leaves is kept, and a later program with the very same opening goes on from there.
+(def helper #"\n{0,2}\((?:require '\[clojure\.|defn smith-)[^\n]*\n(?: [^\n]*\n){0,40}")
+(def ^Map openings (java.util.HashMap.))
+(def max-openings 128)
+
+(defn one-form? [text]
+  (let [reader (java.io.PushbackReader. (StringReader. text))]
+    (binding [*read-eval* false]
+      (read reader)
+      (= ::end (read reader false ::end)))))
+
+(defn learn
+  "The world after one more helper, or nil. Its `:lines` stand in for the opening, so that line numbers stay."
+  [world path helper]
+  (try
+    (when (and (< (.size openings) max-openings) (one-form? helper))
+      (restore world)
+      (load-text path (str (:lines world) helper))
+      (when (unchanged? world)
+        (assoc (snapshot) :lines (str (:lines world) (.replaceAll ^String helper "[^\n]" "")))))
+    (catch Throwable _ nil)))
+
+(defn opened
+  "The world after the program's opening, and the text that is still to be loaded."
+  [world path]
+  (let [text (.replaceFirst (slurp path :encoding "UTF-8") "\\A;[^\r\n]*" "")
+        matcher (re-matcher helper text)]
+    (loop [world world, at 0]
+      (let [opening (when (.lookingAt (.region matcher at (count text))) (subs text 0 (.end matcher)))]
+        (if-let [after (and opening (or (.get openings opening) (learn world path (.group matcher))))]
+          (do (.put openings opening after)
+              (recur after (count opening)))
+          [world (str (:lines world) (subs text at))])))))
+
 (defn report [^Throwable error]
   (if-let [message (resolve 'clojure.main/err->msg)]
     (.println System/err (message error))
@@ -88,24 +132,18 @@
 
 (defn run
   "The exit status that a cold run of the file would have."
-  [path]
+  [path text]
   (try
-    (with-bindings (assoc (get-thread-bindings)
-                          #'*ns* (the-ns 'user)
-                          #'*out* (OutputStreamWriter. System/out)
-                          #'*in* (clojure.lang.LineNumberingPushbackReader. (StringReader. "")))
-      (load-file path)
-      ;; As in clojure.main, a throw loses what was not flushed.
-      (flush))
+    (load-text path text)
     0
     (catch Throwable error
       (report error)
       1)))
 
-(let [world (delay (snapshot))]
+(let [first-world (delay (snapshot))]
   (smith.serve/serve
    (fn [path]
-     (let [world @world
-           status (run path)]
-       (restore world)
+     (let [[world text] (opened @first-world path)
+           _ (restore world)
+           status (run path text)]
        (if (unchanged? world) status (str status " retire"))))))

@@ -48,6 +48,10 @@ def release(workspace):
         ("(alter-var-root #'identity (constantly str))", "(prn (identity 1))"),
         ("(set! *print-length* 1) (set! *unchecked-math* true)", "(prn [1 2] *unchecked-math*)"),
         ("(deftype T [])", '(prn (try (clojure.lang.RT/classForName "user.T") (catch Exception _)))'),
+        ("(defn smith-a [] 1)\n", "(prn (resolve 'smith-a))"),
+        ("(defn smith-a [] 1)\n(def smith-a inc)", "(defn smith-a [] 1)\n(prn (smith-a))"),
+        ("(defn smith-a [] 2)\n(defn smith-a [] 3)\n", "(defn smith-a [] 2)\n(prn (smith-a))"),
+        ("(require '[clojure.set :as a])\n", "(prn (ns-aliases *ns*) (find-ns 'clojure.set))"),
         ('(System/setProperty "a" "b")', '(prn (System/getProperty "a"))'),
     ],
 )
@@ -63,6 +67,14 @@ def test_warm_and_cold_agree_on_odd_output_an_empty_stdin_and_a_throw(release):
     assert said(release, text) == said(release, text, cold=True) == (1, "é nil\n\\xff")
     (warm,), (cold,) = release.run(Program(text)), release.run(Program(text), cold=True)
     assert warm.warm and "Divide by zero" in warm.last.stderr.text and "Divide by zero" in cold.last.stderr.text
+
+
+def test_helpers_that_a_host_has_met_are_not_compiled_again_and_nothing_else_is_skipped(release):
+    opening = ";; a header\n(defn smith-one []\n  1)\n\n(defn smith-a [] 2) (print 3)\n"
+    text = opening + "(def here) (prn (:line (meta #'here)) (:line (meta #'smith-one)) (smith-one) (smith-a))"
+    assert said(release, text) == said(release, text) == said(release, text, cold=True) == (0, "36 2 1 2\n")
+    first, second = ([said(release, f"{opening}(print (hash {name}))") for name in ("smith-one", "smith-a")] for _ in "12")
+    assert first[0] == second[0] and first[1] != second[1]
 
 
 def test_a_program_that_exits_gets_its_own_status(release):
