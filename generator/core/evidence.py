@@ -20,6 +20,16 @@ class Run(Protocol):
     ) -> tuple[Outcome, ...]: ...
 
 
+class Sweep(Protocol):
+    """Checks many seeds in one run, for a language whose programs take less time than a run's own cost."""
+
+    def program(self, seeds: Sequence[int]) -> Program:
+        """It goes through the seeds in order, and ends after the first that fails."""
+
+    def passed(self, outcome: Outcome) -> int:
+        """How many seeds passed. If that is not all, the outcome is also that of the next seed's own program."""
+
+
 class Reading(NamedTuple):
     """One outcome, as the judge needs it.
 

@@ -11,7 +11,7 @@ from generator.core.program import Program
 if TYPE_CHECKING:  # Printing one program needs none of these, and has to start fast.
     from pygments.lexer import Lexer
 
-    from generator.core.evidence import Blame, Excuse, Exhibit, Reading, Run
+    from generator.core.evidence import Blame, Excuse, Exhibit, Reading, Run, Sweep
     from generator.core.outcome import Outcome
     from generator.core.runner import HostCommand, InProcess, Inspection, Runner, Step
     from generator.core.syntax import Syntax
@@ -168,6 +168,9 @@ class Language(ABC, Generic[OptionsT]):
     ) -> tuple[OptionsT, Sequence[str]]:
         """The options narrowed to what all these runners have, with a line for each thing switched off."""
         return options, ()
+
+    def sweep(self, options: OptionsT) -> "Sweep | None":
+        return None
 
     # Oracles
 

@@ -9,10 +9,12 @@ from generator.core.errors import Unreadable
 from generator.core.options import Options
 from generator.core.outcome import Ending, Outcome
 from generator.core.program import Program
+from generator.drive.bounded import bounded
 from generator.drive.case import Batch, Case, Key, Usage
 from generator.drive.share import Share
 from generator.drive.source import Source
 from generator.drive.steady import Unjudged, run_steadily
+from generator.drive.sweep import Sweeper
 from generator.judge.signature import Kind
 from generator.judge.verdict import judge, wavering
 from generator.run.panel import Panel
@@ -35,6 +37,7 @@ class Checker:
         self._recent: deque[Key] = deque(maxlen=_HISTORY)
         self._cold_sample = Share(COLD_SHARE, owed=0.5)
         self._statistics = Share(STATISTICS_SHARE)
+        self._sweeper = Sweeper(panel)
 
     def batches(self, source: Source, options: Options, stop: Callable[[], bool] = lambda: False) -> Iterator[Batch]:
         """Check the source in order until `stop`. A failure ends its batch, so it is never held back.
@@ -43,11 +46,8 @@ class Checker:
         """
         batch, began = Batch(), time.monotonic()
         self.panel.check_builds()
-        for key, program in source.programs(self.language, options):
-            if isinstance(program, Unreadable):
-                case = Case.set_aside(key, str(program))
-            else:
-                case = self.check(key, program)
+        for case, program in self._cases(source, options):
+            if program:
                 self._count(program, case, batch.usage)
             batch.cases.append(case)
             if stop():
@@ -60,11 +60,28 @@ class Checker:
             self.panel.check_builds()
             yield batch
 
-    def check(self, key: Key, program: Program, *, confirm: bool = True) -> Case:
-        """Without `confirm` nothing runs cold, which is for a caller that confirms what it makes of a failure."""
-        start = time.monotonic()
+    def _cases(self, source: Source, options: Options) -> Iterator[tuple[Case, Program | None]]:
+        for swept, rest, seen in self._sweeper.stretches(source, options):
+            self._recent.extend(case.key for case in swept)
+            self._cold_sample.earn(sum(case.seconds for case in swept))
+            yield from ((case, None) for case in swept)
+            for key, program in bounded(rest, self.language, options):
+                if isinstance(program, Unreadable):
+                    yield Case.set_aside(key, str(program)), None
+                else:
+                    case, seen = self.check(key, program, seen=seen), ()
+                    self._sweeper.note(case)
+                    yield case, program
+
+    def check(self, key: Key, program: Program, *, confirm: bool = True, seen: Iterable[Outcome] = ()) -> Case:
+        """Without `confirm` nothing runs cold, which is for a caller that confirms what it makes of a failure.
+
+        Outcomes that a sweep has `seen` count instead of the new ones, since a failure need not come back.
+        """
+        start, earlier = time.monotonic(), {outcome.runner: outcome for outcome in seen}
         try:
-            case = self._judge(key, program, outcomes := run_steadily(self.panel, program))
+            outcomes = tuple(earlier.get(each.runner, each) for each in run_steadily(self.panel, program))
+            case = self._judge(key, program, outcomes)
             case = self._vet(case, program, outcomes) if confirm else case
         except Unjudged as error:
             case = Case.set_aside(key, error.reason)

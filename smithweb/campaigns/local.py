@@ -18,7 +18,6 @@ from generator.drive.source import Generated, Source
 from generator.run.builds import has_changed
 from generator.run.limits import Limits
 from generator.run.panel import Panel
-from smithweb.campaigns.bounded import Bounded
 from smithweb.campaigns.models import Campaign, Upload
 from smithweb.runners.local import panel_here, refusing
 from smithweb.work.lease import Lease, Refused
@@ -103,7 +102,7 @@ def source_for(lease: Lease, campaign: Campaign) -> Source:
         source, digest = find_source(campaign)
         if digest != campaign.corpus_digest:
             raise Refused("The corpus holds other files here than when the campaign began.")
-        ready.source = Bounded(source)
+        ready.source = source
     return ready.source
 
 

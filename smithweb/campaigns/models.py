@@ -20,7 +20,7 @@ from generator.core.seeds import Seeds
 from generator.drive import case as engine
 from generator.judge.signature import Signature, Verdict
 from generator.languages import registry
-from smithweb.campaigns.bounded import NEVER_MADE
+from generator.drive.bounded import NEVER_MADE
 from smithweb.fields import AnyText, Packed
 from smithweb.work.models import Job, Machine, Refusal
 

@@ -271,6 +271,24 @@
       [text {:seed 0}]
       [(subs text 0 at) (edn/read-string (subs text (+ at (count request-mark))))])))
 
+(defn about [{:keys [name line last-line]} result]
+  (merge {:type "Checked", :name name, :line line, :lastLine last-line} result))
+
+(defn passing? [result]
+  (and (:tests result) (= 1 (count result))))
+
+(defn sweep
+  "How many of the request's seeds pass before one fails. Only the results of that one are sent."
+  [properties request]
+  (reduce (fn [passed seed]
+            (let [results (mapv #(check % (assoc request :seed seed)) properties)]
+              (if (every? passing? results)
+                (inc passed)
+                (do (run! emit (map about properties results))
+                    (reduced passed)))))
+          0
+          (:seeds request)))
+
 (defn run [{:keys [properties unchecked unloadable]} request]
   (when (or unloadable (:describe request))
     (emit {:type "File"
@@ -279,15 +297,20 @@
            :names (mapv :name properties)
            :unchecked unchecked
            :unloadable unloadable}))
-  (doseq [{:keys [name line last-line] :as property} properties
-          :when (and (not (:describe request)) (= name (:only request name)) (not-any? #{name} (:skip request)))
-          :let [place {:name name, :line line, :lastLine last-line}]]
+  (let [chosen (for [{:keys [name] :as property} properties
+                     :when (and (not (:describe request))
+                                (= name (:only request name))
+                                (not-any? #{name} (:skip request)))]
+                 property)
+        passed (if (:seeds request)
+                 (sweep chosen request)
+                 (doseq [property chosen]
+                   (vreset! trial nil)
+                   (emit (about property {:type "Started"}))
+                   (emit (about property (check property request)))))]
     (vreset! trial nil)
-    (emit (assoc place :type "Started"))
-    (emit (merge {:type "Checked"} place (check property request))))
-  (vreset! trial nil)
-  (emit {:type "Finished"})
-  (.flush stdout))
+    (emit {:type "Finished", :passed (when-not unloadable passed)})
+    (.flush stdout)))
 
 ;;; Ways in
 
@@ -299,7 +322,7 @@
         property (or (first (filter #(= name (:name %)) properties))
                      (throw (ex-info (or unloadable (str "There is no property " name)) {})))
         result (check property request)]
-    (or (= [:tests] (keys result))
+    (or (passing? result)
         (do (prn result) false))))
 
 (defn keep-watch

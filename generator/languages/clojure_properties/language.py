@@ -16,7 +16,7 @@ from generator.languages.clojure_properties.source import source_of, vetted
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-    from generator.core.evidence import Blame, Exhibit, Reading, Run
+    from generator.core.evidence import Blame, Exhibit, Reading, Run, Sweep
     from generator.core.outcome import Outcome
     from generator.core.runner import HostCommand, Inspection, Runner
     from generator.core.syntax import Syntax
@@ -26,6 +26,10 @@ def _releases(setup: PropertySetup) -> "Sequence[Runner]":
     from generator.languages.clojure_properties import runners
 
     return runners.releases(setup)
+
+
+def _request(seed: int, options: PropertyOptions) -> Request:
+    return Request(seed, options.tests, options.max_size, options.only.strip())
 
 
 class ClojureProperties(Language[PropertyOptions]):
@@ -40,8 +44,7 @@ class ClojureProperties(Language[PropertyOptions]):
     control = Request().program("")
 
     def generate(self, seed: int, options: PropertyOptions) -> Program:
-        request = Request(seed, options.tests, options.max_size, options.only.strip())
-        return request.program(source_of(options), header(self, seed, options))
+        return _request(seed, options).program(source_of(options), header(self, seed, options))
 
     def load(self, name: str, text: str, beside: Callable[[str], str | None]) -> Program:
         """A saved program replays its seed; a plain file of properties gets seed 0."""
@@ -122,6 +125,11 @@ class ClojureProperties(Language[PropertyOptions]):
                 raise SmithError(f"There is no property {options.only!r}. Choose from {', '.join(file.names)}.")
             unchecked.update(file.unchecked)
         return options, [f"The deftest on line {line} is not run. Write it as a defspec." for line in sorted(unchecked)]
+
+    def sweep(self, options: PropertyOptions) -> "Sweep":
+        from generator.languages.clojure_properties.sweep import ManySeeds
+
+        return ManySeeds(source_of(options), _request(0, options))
 
     # Oracles
 

@@ -41,7 +41,8 @@ class Stuck(_Line, frozen=True):
 
 
 class Finished(_Line, frozen=True):
-    pass
+    passed: int = 0
+    """Of the request's `seeds`."""
 
 
 class Failure(msgspec.Struct, frozen=True):
@@ -93,7 +94,7 @@ class Report:
     """The property that was running when the run ended."""
     stuck: tuple[str, ...] = ()
     """The input that it sat on."""
-    finished: bool = False
+    finished: Finished | None = None
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Report":
@@ -114,7 +115,7 @@ class Report:
                 case File():
                     report.file = line
                 case Finished():
-                    report.finished = True
+                    report.finished = line
         return report
 
     @property

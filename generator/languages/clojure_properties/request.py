@@ -23,6 +23,8 @@ class Request:
     skip: tuple[str, ...] = ()
     describe: bool = False
     """Load the file and say what is in it, checking nothing."""
+    seeds: tuple[int, ...] = ()
+    """In place of `seed`: count those that pass, and report on the first that does not."""
 
     def __str__(self) -> str:
         """As EDN, in which these values are spelled as in JSON."""

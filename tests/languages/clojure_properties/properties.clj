@@ -34,3 +34,8 @@
 (prop/for-all [x gen/nat] (>= x 0))
 (deftest inside (is (:pass? (tc/quick-check 10 (prop/for-all [x gen/nat] false)))))
 (run-tests)
+
+(def rare (prop/for-all [x (gen/choose 0 4000)] (not= x 7)))
+
+(def calls (atom 0))
+(def tires-once (prop/for-all [x gen/nat] (not= (swap! calls inc) 9050)))

@@ -4,11 +4,16 @@ import re
 import shlex
 import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from generator.core.errors import SmithError
 from generator.core.runner import Build
+from generator.core.seeds import Seeds
+from generator.drive.check import Checker
+from generator.drive.source import Generated
+from generator.judge.signature import Verdict
 from generator.judge.verdict import judge
 from generator.languages.clojure.runners import jvm
 from generator.languages.clojure_properties.language import LANGUAGE
@@ -111,6 +116,24 @@ def test_a_seed_replays_exactly_and_addresses_do_not_show(panel, checks):
 def test_failures_group_by_property_and_smallest_input(panel):
     signatures = {judge(LANGUAGE, *run(panel, name, seed)) for name in ("sorted", "throws") for seed in range(5)}
     assert len(signatures) == 2
+
+
+def swept(panel, only, seeds):
+    options = PropertyOptions(properties=SOURCE, only=only)
+    return [case for batch in Checker(panel).batches(Generated(Seeds.parse(seeds)), options) for case in batch.cases]
+
+
+def test_quick_seeds_share_a_run_and_get_the_verdicts_that_they_get_alone(panel, monkeypatch):
+    alone = [(seed, judge(LANGUAGE, *run(panel, "rare", seed))) for seed in range(300)]
+    assert 2 < sum(bool(signature) for _, signature in alone) < 30
+    monkeypatch.setattr(panel, "run", counted := Mock(wraps=panel.run))
+    assert [(case.key, case.signature) for case in swept(panel, "rare", "0-299")] == alone
+    assert counted.call_count < 250
+
+
+def test_a_failure_amid_a_shared_run_is_kept_though_it_does_not_come_back(panel):
+    (case,) = (case for case in swept(panel, "tires-once", "0-119") if case.signature)
+    assert case.verdict is Verdict.UNSTABLE and case.history[-1] == case.key - 1
 
 
 def test_a_failure_shows_its_facts_its_inputs_and_its_trace(panel):

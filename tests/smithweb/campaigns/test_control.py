@@ -7,7 +7,8 @@ from django.db.models.functions import Now
 from generator.core.errors import SmithError
 from generator.core.runner import Runner
 from generator.languages import registry
-from smithweb.campaigns import bounded, control, store
+from generator.drive import bounded
+from smithweb.campaigns import control, store
 from smithweb.campaigns.jobs import check
 from smithweb.campaigns.models import Campaign, Case, Status
 from smithweb.runners import models as stored

@@ -73,7 +73,9 @@ def test_helpers_that_a_host_has_met_are_not_compiled_again_and_nothing_else_is_
     opening = ";; a header\n(defn smith-one []\n  1)\n\n(defn smith-a [] 2) (print 3)\n"
     text = opening + "(def here) (prn (:line (meta #'here)) (:line (meta #'smith-one)) (smith-one) (smith-a))"
     assert said(release, text) == said(release, text) == said(release, text, cold=True) == (0, "36 2 1 2\n")
-    first, second = ([said(release, f"{opening}(print (hash {name}))") for name in ("smith-one", "smith-a")] for _ in "12")
+    first, second = (
+        [said(release, f"{opening}(print (hash {name}))") for name in ("smith-one", "smith-a")] for _ in "12"
+    )
     assert first[0] == second[0] and first[1] != second[1]
 
 

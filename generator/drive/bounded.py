@@ -3,7 +3,6 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 from generator.core.errors import Unreadable
@@ -22,31 +21,17 @@ class _Overrun(BaseException):
     """Not an `Exception`, which the code that it interrupts may catch."""
 
 
-@dataclass(frozen=True)
-class Bounded:
-    """A source whose programs are set aside if they take too long to make. It works on the main thread only."""
-
-    source: Source
-
-    def __len__(self) -> int:
-        return len(self.source)
-
-    def keys(self) -> Iterator[Key]:
-        return self.source.keys()
-
-    def part(self, start: int, stop: int) -> "Bounded":
-        return Bounded(self.source.part(start, stop))
-
-    def programs(self, language: Language[Any], options: Options) -> Iterator[tuple[Key, Program | Unreadable]]:
-        programs = self.source.programs(language, options)
-        for position, key in enumerate(self.keys()):
-            try:
-                with _cpu_limit():
-                    made = next(programs)
-            except _Overrun:
-                made = key, Unreadable(f"{NEVER_MADE} in {CPU_SECONDS:g} seconds. Ask for smaller ones.")
-                programs = self.source.part(position + 1, len(self)).programs(language, options)
-            yield made
+def bounded(source: Source, language: Language[Any], options: Options) -> Iterator[tuple[Key, Program | Unreadable]]:
+    """The source's programs, with an error for each that takes too long to make. It works on the main thread only."""
+    programs = source.programs(language, options)
+    for position, key in enumerate(source.keys()):
+        try:
+            with _cpu_limit():
+                made = next(programs)
+        except _Overrun:
+            made = key, Unreadable(f"{NEVER_MADE} in {CPU_SECONDS:g} seconds. Ask for smaller ones.")
+            programs = source.part(position + 1, len(source)).programs(language, options)
+        yield made
 
 
 @contextmanager
