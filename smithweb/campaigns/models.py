@@ -18,9 +18,9 @@ from generator.core.program import Program
 from generator.core.runner import Build, Runner
 from generator.core.seeds import Seeds
 from generator.drive import case as engine
+from generator.drive.bounded import NEVER_MADE
 from generator.judge.signature import Signature, Verdict
 from generator.languages import registry
-from generator.drive.bounded import NEVER_MADE
 from smithweb.fields import AnyText, Packed
 from smithweb.work.models import Job, Machine, Refusal
 

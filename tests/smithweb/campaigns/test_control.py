@@ -6,8 +6,8 @@ from django.db.models.functions import Now
 
 from generator.core.errors import SmithError
 from generator.core.runner import Runner
-from generator.languages import registry
 from generator.drive import bounded
+from generator.languages import registry
 from smithweb.campaigns import control, store
 from smithweb.campaigns.jobs import check
 from smithweb.campaigns.models import Campaign, Case, Status
