@@ -15,7 +15,9 @@ from generator import __version__
 from generator.core.errors import SmithError
 from smithweb.automation.models import Webhook
 from smithweb.exchange import rows
+from smithweb.sharing.scrub import scrubbed
 from smithweb.triage.models import Finding
+from smithweb.triage.report import copy_of
 from smithweb.triage.signals import finding_opened
 from smithweb.work.lease import Lease
 from smithweb.work.models import Job, Queue
@@ -58,9 +60,10 @@ def _message(hook: Webhook, payload: dict[str, Any]) -> dict[str, Any]:
         return message
     finding = Finding.objects.get(pk=payload["finding"])
     link = (settings.PUBLIC_URL or hook.origin) + finding.get_absolute_url()
-    title = html.escape(finding.title, quote=False).replace("`", "'")
-    text = f"{payload['event'].removeprefix('finding.').capitalize()} finding {finding}: `{title}` {link}"
-    return message | {"text": text, "link": link, "finding": rows.finding(finding)}
+    title = scrubbed(copy_of(finding, finding.own_first()[0])).title  # It can name a runner by its command.
+    quoted = html.escape(title, quote=False).replace("`", "'")
+    text = f"{payload['event'].removeprefix('finding.').capitalize()} finding {finding}: `{quoted}` {link}"
+    return message | {"text": text, "link": link, "finding": rows.finding(finding) | {"title": title}}
 
 
 def _post(hook: Webhook, body: bytes) -> str:

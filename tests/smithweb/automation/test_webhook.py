@@ -6,10 +6,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from django.db.models.functions import Now
 
+from generator.core.runner import Runner
 from smithweb.automation.models import Webhook
 from smithweb.triage import edits
 from smithweb.work.models import Job
 from tests.smithweb.pages import signed_in, words
+from tests.smithweb.planted import HEALTHY
 
 
 class Recorder(BaseHTTPRequestHandler):
@@ -77,3 +79,13 @@ def test_it_can_be_tested_and_turned_off(work, listener):
     assert [json.loads(body)["event"] for _, body in listener.received] == ["test"]
     client.post("/automation/webhook/", {"url": ""})
     assert not Webhook.objects.exists()
+
+
+def test_a_runner_that_is_named_by_its_command_is_not_told_to_the_chat(make, shell, work, listener):
+    signed_in().post("/automation/webhook/", {"url": listener.url})
+    nameless = Runner.of(f"TOKEN=hush-hush {shell.runner.command}")
+    make("length", title=f"wc is wrong on {nameless.name}", runners=(HEALTHY, nameless))
+    work()
+    ((_, body),) = listener.received
+    assert "hush-hush" in nameless.name and b"hush-hush" not in body
+    assert json.loads(body)["finding"]["title"].startswith("wc is wrong on ")
