@@ -15,19 +15,12 @@ from pathlib import Path
 
 from generator.languages import registry
 from tests.benchmarks.report import row
+from tests.benchmarks.sizes import TENFOLD
 from tests.smithweb.processes import using_database
 
 BIN = Path(sys.executable).parent
 # As installed: an installation has its bytecode compiled.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-TENFOLD = {
-    "clojure": "--max-funcs=50 --max-values=90 --max-twins=30 --max-globals=20",
-    "clojure-syntax": "--size=600",
-    "shell": "--sections=80",
-    "sysy": "--statements=100 --max-funcs=50",
-    "wisp": "--sections=40",
-}
-"""The options for programs of about ten times the usual size. A file of properties has no size to choose."""
 ONE_RUNNER = {"clojure": "--runner=1.12.5", "shell": "--runner=dash", "sysy": "--runner='g++ -O0'"}
 """Where the default preset has several."""
 CASES = 5_000
@@ -77,7 +70,8 @@ def _language(language, show, count):
     show("  smith --seed 1", f"smith {smith} --seed=1 -o {usual}", repeats=7, target="10")
     files = [usual]
     if options := TENFOLD.get(language.name):
-        seconds(command := f"smith {smith} --seed=1 -o {large} {options}")
+        flags = " ".join(f"--{name.replace('_', '-')}={value}" for name, value in options.items())
+        seconds(command := f"smith {smith} --seed=1 -o {large} {flags}")
         show(f"  the same, {Path(large).stat().st_size / Path(usual).stat().st_size:.0f} times the size", command)
         files.append(large)
     counts = (count, 10 * count)
