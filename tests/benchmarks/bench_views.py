@@ -1,6 +1,6 @@
 """The pages and API calls that hold a program, for each language, at the usual size and at ten times that.
 
-Each is opened once for each of a few programs, so no cache helps. Times are the server's CPU time, against an empty page.
+Each is opened once for each of a few programs, so no cache helps. Times are CPU time, against an empty page.
 """
 
 import statistics
