@@ -27,7 +27,7 @@ LEASE_SECONDS = 3
 MACHINES = 3
 
 
-def run(database, seeds, rounds, pause=0.0, order=0):
+def run(database, seeds, rounds, pause=0.0, order=0, options=None):
     """Each fault strikes `rounds` times, in an order drawn from `order`. Each seed takes at least `pause` seconds."""
     with tempfile.TemporaryDirectory(prefix="smithweb-storm-") as folder:
         Path(folder).chmod(0o755)
@@ -35,19 +35,19 @@ def run(database, seeds, rounds, pause=0.0, order=0):
         command = ["bwrap", "--die-with-parent", "--dev-bind", "/", "/"]
         for name, megabytes in sizes.items():
             command += ["--size", str(megabytes * 2**20), "--tmpfs", f"{folder}/{name}"]
-        command += [sys.executable, "-m", __spec__.name, json.dumps([folder, database, seeds, rounds, order])]
+        command += [sys.executable, "-m", __spec__.name, json.dumps([folder, database, seeds, rounds, order, options])]
         variables = {"SMITH_LEASE_SECONDS": str(LEASE_SECONDS), "PAUSE": str(pause or ""), "DATABASE_URL": ""}
         done = subprocess.run(command, cwd=ROOT, env=os.environ | variables, stdout=subprocess.PIPE, check=True)
     return json.loads(done.stdout)
 
 
-def launch(seeds):
+def launch(seeds, options=None):
     from tests.smithweb import planted
 
     misreads = "sed 's/%o/%x/g; s/shift 2/shift 1/g; s/\\^=/|=/g' {} >{dir}/read && dash {dir}/read"
     # Only whole seeds are slowed down, not the many candidates of their reductions.
     faulty = Runner.of(f'[ "$PAUSE" ] && grep -q -e --seed= {{}} && sleep "$PAUSE"; {misreads}', "faulty")
-    return planted.launch(f"0-{seeds - 1}", [planted.HOSTED, faulty])
+    return planted.launch(f"0-{seeds - 1}", [planted.HOSTED, faulty], options=options or {})
 
 
 def annotate():
@@ -234,10 +234,10 @@ def _fill(folder):
                 time.sleep(0.005)
 
 
-def main(folder, database, seeds, rounds, order):
+def main(folder, database, seeds, rounds, order, options):
     with ExitStack() as stack:
         storm = Storm(folder, database, order, stack)
-        campaign, began = launch(seeds), time.monotonic()
+        campaign, began = launch(seeds, options), time.monotonic()
         struck = storm.strike(campaign, rounds)
         wait_for(lambda: storm.patiently(lambda: settled(campaign)), 120 + seeds / 20, nap=0.5)
         report = {"results": results(campaign), "struck": struck, "seconds": time.monotonic() - began}
