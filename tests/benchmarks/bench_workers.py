@@ -99,8 +99,8 @@ def ceiling(batches=20, size=1000):
 
 
 def faults(seeds, rounds):
-    calm, stormy = (storm.run("postgresql", seeds, each, options={"sections": 2}) for each in (0, rounds))
-    row(f"seconds for {seeds:,} shell seeds of two sections on three machines, undisturbed", calm["seconds"])
+    calm, stormy = (storm.run("postgresql", seeds, each, options={"sections": 1}) for each in (0, rounds))
+    row(f"seconds for {seeds:,} shell seeds of one section on three machines, undisturbed", calm["seconds"])
     row(f"the same, with {sum(stormy['struck'].values())} faults of {len(stormy['struck'])} kinds", stormy["seconds"])
     row("the same cases and findings", "yes" if calm["results"] == stormy["results"] else "NO", "yes")
     row("processes and temporary files left", len(stormy["leftovers"]), "0")
