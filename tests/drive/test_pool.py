@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 
 from generator.core.errors import BuildChanged
@@ -7,8 +9,9 @@ from generator.core.seeds import Seeds
 from generator.drive.backlog import Backlog
 from generator.drive.campaign import Campaign
 from generator.drive.case import Batch, Case
-from generator.drive.pool import Pool
+from generator.drive.pool import Pool, _Slot
 from generator.drive.source import Generated
+from generator.drive.worker import Check, Explain
 from generator.judge.signature import Kind, Side, Signature
 from generator.languages.shell.language import LANGUAGE as SHELL
 from generator.run.limits import Limits
@@ -62,6 +65,19 @@ def test_a_case_that_uses_up_its_turn_is_put_back_and_reported_once(monkeypatch)
     causes = [cause for event in pool.events(prepared) if not isinstance(event, Batch) for cause in event]
     assert pool._put_back and not pool.backlog
     assert causes and all(cause.key != cause.signature.key for cause in causes)
+
+
+def test_under_a_time_budget_checking_waits_once_triage_needs_all_that_is_left():
+    pool, slot = Pool(Generated(Seeds.onward(0)), jobs=1, seconds=600, triage=True), _Slot(Mock())
+    pool._share.spend(10)
+    pool._triage_seconds.append(100)
+    tasks = []
+    for seed in range(8):
+        pool.backlog.add(Case(seed, signature=Signature(Kind.FAIL, (Side(("a",), "wrong"),))))
+        pool._assign(slot, 1)
+        tasks.append(type(slot.worker.send.call_args.args[0]))
+    pool.backlog.close()
+    assert tasks == [Check] * 5 + [Explain] * 3
 
 
 def test_a_rare_signature_does_not_wait_behind_a_flood():
