@@ -62,6 +62,8 @@ class Blame:
     """`operation` names the root cause itself, so neither the split nor the reproducer can refine it."""
     culprits: tuple[str, ...] = ()
     """The runners at fault, where a known answer tells. Others may differ too, by a known divergence."""
+    likeness: str = ""
+    """What tells this fault from others in the same operation, where the arguments do not."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from generator.drive.case import Case
 from generator.judge.likeness import likeness
 from generator.judge.signature import Kind, Signature
 
-FORM = 2
+FORM = 3
 """Of the keys. It rises when the same fault would get another key; stored findings then get theirs again."""
 
 

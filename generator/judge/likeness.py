@@ -31,6 +31,8 @@ def symptom(blame: Blame) -> str:
 
 def likeness(blame: Blame | None, tokens: Sequence[str]) -> str:
     """Of a reproducer with these tokens. Where the arguments are known they say all; their context is chance."""
+    if blame and blame.likeness:
+        return blame.likeness
     if blame and blame.arguments:
         return " ".join([symptom(blame), *sorted(set(map(sort_of, blame.arguments)) - {"integer"})])
     return " ".join(sorted(set(map(sort_of, tokens))))

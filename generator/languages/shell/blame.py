@@ -12,6 +12,7 @@ from generator.core.evidence import Blame, Run
 from generator.core.outcome import Outcome
 from generator.core.program import Program, Span
 from generator.core.tree import Node, nodes, walk
+from generator.judge.likeness import sort_of
 from generator.languages.shell import kinds
 from generator.languages.shell.comparison import (
     Result,
@@ -24,6 +25,7 @@ from generator.languages.shell.comparison import (
     with_text,
     without,
 )
+from generator.languages.shell.parser import parse
 from generator.languages.shell.posix.evaluate import history
 from generator.languages.shell.posix.state import DEFAULT_IFS, Shell
 from generator.languages.shell.printer import locate, render
@@ -62,7 +64,15 @@ def blame(program: Program, outcomes: Sequence[Outcome], run: Run) -> Blame | No
         values,
         conclusive=bool(known),
         culprits=tuple(sorted(result.outcome.runner for result in row if result.known is None)),
+        likeness=_likeness(probe),
     )
+
+
+def _likeness(probe: Probe) -> str:
+    """The operators and the kinds of value in it and its state. Names, quotes and layout are a reduction's chance."""
+    parts = (node for tree in (parse("\n".join([*probe.state, ""])), probe.node) for node in nodes(tree))
+    texts = (node.text.strip() for node in parts if node.kind != kinds.NAME or not node.text.islower())
+    return " ".join(sorted(set(map(sort_of, texts))))
 
 
 def _value(result: Result) -> str:
@@ -149,6 +159,7 @@ def _inner_probes(section: Node) -> Iterator[Probe]:
             continue
         seen.add((id(node), state))
         after = " ".join(["printf ' %s'", '"status=$?"', *(f'"{name}=${{{name}-unset}}"' for name in names)])
+        after += ' "$#" "$@"' * (kinds.command_name(command) in ("set", "shift"))
         lines = specified("\n".join([*state, source, after if _may_act(command, node) else "", ""]))
         if lines and (found := specified(render(section_of(lines[0].children)))):
             yield Probe(node, state, found[0])

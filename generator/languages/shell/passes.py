@@ -1,12 +1,15 @@
 """Ways to make a script smaller. They propose freely, because the model refuses what POSIX leaves open."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from generator.core.tree import Node, nodes, replace, splice, transform, walk
 from generator.languages.shell import kinds
+from generator.languages.shell.posix.arithmetic import calculate
+from generator.languages.shell.posix.commands import Interpreter
 from generator.languages.shell.posix.evaluate import history
 from generator.languages.shell.posix.expansion import string
-from generator.languages.shell.posix.state import Exit, Unspecified
+from generator.languages.shell.posix.state import Exit, Trace, Unspecified
 
 _FIRST_REMOVABLE = {
     **dict.fromkeys((kinds.SCRIPT, kinds.LIST, kinds.SIMPLE, kinds.PIPELINE, kinds.PATTERNS), 0),
@@ -94,6 +97,14 @@ def inline_values(tree: Node) -> Iterator[Node]:
             yield from (replace(tree, path, Node(kind, (), value)) for kind in (kinds.LITERAL, kinds.SINGLE))
 
 
+def fold_numbers(tree: Node) -> Iterator[Node]:
+    """$((a ^= 1 << 2)) -> $((a ^= 4))"""
+    for path, node in walk(tree):
+        if node.children and all(each.kind in kinds.EXPRESSIONS for each in nodes(node)):
+            with suppress(Unspecified):
+                yield replace(tree, path, Node(kinds.NUMBER, (), calculate(Interpreter(Trace()), node)))
+
+
 def inline_calls(tree: Node) -> Iterator[Node]:
     """f() { a; }; f -> a"""
     for function in (node for node in nodes(tree) if node.kind == kinds.FUNCTION):
@@ -112,7 +123,7 @@ def close_up_operators(tree: Node) -> Iterator[Node]:
     )
 
 
-PASSES = (unwrap, inline_calls, inline_values, close_up_operators)
+PASSES = (unwrap, inline_calls, inline_values, fold_numbers, close_up_operators)
 
 
 def renamed(node: Node, names: Mapping[str, str]) -> Node:

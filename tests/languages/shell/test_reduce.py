@@ -52,6 +52,23 @@ def test_two_faults_in_one_script_give_two_reproducers(panel):
     assert all(cause.reproducer.program.text.count("\n") == 1 for cause in causes)
 
 
+def test_one_fault_is_one_finding_whatever_values_and_commands_show_it(panel):
+    edits = r"s/\((([a-z] *\)\^=/\1|=/g; s/\((([a-z] *\)<<=/\1*=/g; s/\([;{] shift\) 2/\1 1/g"
+    checker = Checker(panel("bash", misreading("dash", edits)))
+    shows = {
+        "^=": ["n=14; echo $((n ^= 2))", "n=12; echo $((n ^= 1 << 2))", "m=1; n=1; : $((m ^= n)); echo $m"],
+        "<<=": ["n=3; echo $((n <<= 3))", "n=5; m=1; echo $((n <<= m))"],
+        "shift": ["set -- a b c; { shift 2; echo $#; }", 'set -- x y z; shift 2; printf %s "$1"'],
+    }
+
+    def key(body):
+        (cause,) = Triage(checker).causes(checker.check(0, in_sections(body)), set())
+        return cause.key
+
+    keys = [set(map(key, bodies)) for bodies in shows.values()]
+    assert list(map(len, keys)) == [1, 1, 1] and len(set.union(*keys)) == 3
+
+
 def test_a_candidate_that_leaves_specified_behaviour_is_refused():
     origin = script("set -f; x='*'; echo $x\n")
     tree = SYNTAX.parse(origin.text)
