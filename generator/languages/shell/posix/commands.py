@@ -242,6 +242,8 @@ class Interpreter(Shell):
         for stage in node.children:
             child = self._child()
             child.stdin, child.stdout = stdin, self.stdout if stage is node.children[-1] else []
+            if stdin and self.status and self.errs("pipeline-resets-status"):
+                child.status = 0
             try:
                 status = child._unchecked(stage)
             except Exit:

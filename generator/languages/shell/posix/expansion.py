@@ -144,7 +144,10 @@ class _Expander:
         if origin is Origin.EXPANDED:
             conditions.split_arguments(self.shell)
         if origin is Origin.EXPANDED and ifs and len(arguments) > 1 and self.shell.errs("arguments-joined-then-split"):
-            return [Piece(ifs[0].join(arguments), origin)]
+            together = [Piece(ifs[0].join(arguments), origin)]
+            if re.match(" +:", outline(together, ifs)):  # Some of these shells then lose the first field.
+                self.shell.may_derail("arguments-joined-then-split")
+            return together
         return [piece for argument in arguments for piece in (BOUNDARY, Piece(argument, origin))][1:]
 
     def _conditional(self, part: Node, value: str | None, origin: Origin) -> list[Piece]:
