@@ -57,6 +57,7 @@ class Interpreter(Shell):
         if "e" in self.options and self.errs("substitution-drops-errexit"):
             child.options -= {"e"}
         self.substituted = child.to_the_end(substitution.children[0])
+        self.trace.has_substituted = True
         if self.substituted != self.status and self.errs("substitution-sets-status"):
             self.status = self.substituted
         text = "".join(child.stdout)

@@ -54,6 +54,8 @@ def _split(shell: Shell, pieces: list[Piece], ifs: str) -> list[list[Piece]]:
     conditions.splitting(shell, pieces, shape)
     escaping = [piece for piece in pieces if piece.origin is Origin.EXPANDED and "\\" in piece.text]
     if escaping and "f" in shell.options and shell.errs("backslash-doubles-after-read"):
+        if shell.trace.has_substituted:  # That ends the doubling, even in the middle of a word.
+            shell.may_derail("backslash-doubles-after-read")
         pieces = [Piece(each.text.replace("\\", "\\\\"), each.origin) if each in escaping else each for each in pieces]
     found = [field.pieces for field in split(pieces, ifs)]
     return [*found, []] if shape.rstrip(" |").endswith(":") and shell.errs("trailing-delimiter") else found

@@ -60,6 +60,8 @@ class Trace:
     steps: int = 0
     has_read: bool = False
     """The utility read has run."""
+    has_substituted: bool = False
+    """A command substitution has ended."""
 
 
 @dataclass
