@@ -76,6 +76,9 @@ class _Expander:
             more = self._part(part, quoted)
             if self.splitting and not quoted and part.kind in kinds.EXPANSIONS:
                 conditions.split_expansion(self.shell, part, more, parts[:index])
+            elif self.splitting and not more and part.kind == kinds.DOUBLE:
+                delimited = outline(pieces, self.shell.ifs).rstrip("|").endswith((" ", ":"))
+                more = [Piece("", Origin.QUOTED)] if delimited and self.shell.errs("no-arguments-make-field") else []
             pieces += more
         return pieces
 

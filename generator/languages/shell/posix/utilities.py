@@ -125,6 +125,9 @@ def _distribute(shell: Shell, line: list[Piece], ifs: str, count: int) -> list[s
         shell.may_derail("read-escaped-delimiter")
     if line and line[-1].origin is Origin.QUOTED and line[-1].text not in ifs and " " in outline(line, ifs):
         shell.may_derail("read-drops-last-escape")
+    for field in fields[:-1]:
+        if field.pieces and all(piece.origin is Origin.QUOTED for piece in field.pieces) and " " in outline(line, ifs):
+            shell.may_derail("read-joins-behind-escape")
     for piece in reversed(line):
         if piece.text not in ifs:
             break
