@@ -88,7 +88,7 @@ def test_another_shells_known_divergence_does_not_split_a_finding(panel):
     for text in ("x=abab; echo ${x%%b*}", "x=abéb; echo ${x%%b*}"):
         program = in_sections(text)
         outcomes = shells.run(program)
-        blame = replace(LANGUAGE.blame(program, outcomes, shells.run), arguments=("x",))
+        blame = replace(LANGUAGE.blame(program, outcomes, shells.run), likeness="x")
         keys.add(
             (key_of(LANGUAGE, signature := judge(LANGUAGE, program, outcomes), program, outcomes, blame), signature)
         )
