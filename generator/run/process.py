@@ -17,6 +17,7 @@ import psutil
 
 from generator.core.outcome import Ending, StepOutcome, Stream
 from generator.run.limits import Limits
+from generator.run.priority import apart
 
 _TICK = 0.05
 _MEMORY_TICK = 0.5
@@ -43,7 +44,7 @@ def _without_shell(start: Callable[[list[str]], Any], command: str, limits: Limi
 
 
 class Process:
-    """A command in a session of its own, so that it ends together with whatever it forks."""
+    """A command in a process group of its own, so that it ends together with whatever it forks."""
 
     def __init__(
         self,
@@ -62,7 +63,7 @@ class Process:
             stderr=subprocess.PIPE,
             cwd=folder or None,
             env=environment,
-            start_new_session=True,
+            **apart(),
         )
         script = f"ulimit -c 0; ulimit -f {limits.file_size // 512} 2>/dev/null\n{command}"
         direct = None if wrapper else _without_shell(start, command, limits)

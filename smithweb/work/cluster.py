@@ -22,6 +22,7 @@ from django_q.conf import Conf
 from django_q.models import OrmQ
 from django_q.signals import post_spawn, pre_execute
 
+from generator.run.priority import give_way
 from generator.run.workspace import Workspace
 from smithweb.work.models import Job, Queue, Worker
 from smithweb.work.perform import OUTAGE, Performer
@@ -66,6 +67,8 @@ def run(machine: uuid.UUID, queue: Queue, size: int) -> None:
         if func is shift:
             task["kwargs"]["receipt"] = task.pop("ack_id")
 
+    if queue == Queue.CAMPAIGN:
+        give_way()  # To pages, and to work that a person waits for.
     post_spawn.connect(join)
     pre_execute.connect(pass_receipt)
     Conf.WORKERS, Conf.SCHEDULER = size, queue == Queue.WAITING
