@@ -168,3 +168,10 @@ def test_each_role_is_offered_and_allowed_only_its_own(visit, shell, findings, r
         assert page.goto(url).status == (200 if administers else 403)
     page.goto("/automation/")
     expect(page.get_by_role("heading", name="Webhook")).to_have_count(administers)
+
+
+def test_a_finding_is_taken_by_a_plain_form_too(visit, findings):
+    page = visit("triager")
+    page.goto(findings[0].get_absolute_url())
+    page.get_by_role("button", name="Take it").evaluate("button => button.form.submit()")
+    expect(page.locator("#history")).to_contain_text("assigned it to triager")
