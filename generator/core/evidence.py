@@ -26,8 +26,8 @@ class Sweep(Protocol):
     def program(self, seeds: Sequence[int]) -> Program:
         """It goes through the seeds in order, and ends after the first that fails."""
 
-    def passed(self, outcome: Outcome) -> int:
-        """How many seeds passed. If that is not all, the outcome is also that of the next seed's own program."""
+    def passed(self, outcome: Outcome) -> int | None:
+        """How many seeds passed, if it tells. Where not all did, it is also the outcome of the next seed's program."""
 
 
 class Reading(NamedTuple):

@@ -54,11 +54,11 @@ class Sweeper:
         *seeds, _ = part.seeds
         outcomes = self._panel.run(sweep.program(seeds), timeout=min(TIMEOUT, self._panel.limits.timeout))
         self._seconds_each = sum(outcome.seconds for outcome in outcomes) / len(seeds)
-        counts = {outcome.runner: sweep.passed(outcome) for outcome in outcomes if outcome.last.succeeded}
-        passed = min(counts.values()) if len(counts) == len(outcomes) else 0
+        counts = list(map(sweep.passed, outcomes))
+        passed = min(count or 0 for count in counts)
         self._in_a_row += passed
         return Stretch(
             [Case(seed, seconds=self._seconds_each) for seed in seeds[:passed]],
             part.part(passed, len(part)),
-            tuple(outcome for outcome in outcomes if counts.get(outcome.runner) == passed < len(seeds)),
+            tuple(outcome for outcome, count in zip(outcomes, counts, strict=True) if count == passed < len(seeds)),
         )

@@ -41,8 +41,8 @@ class Stuck(_Line, frozen=True):
 
 
 class Finished(_Line, frozen=True):
-    passed: int = 0
-    """Of the request's `seeds`."""
+    passed: int | None = None
+    """Of the request's `seeds`. A stored runner has its own copy of check.clj, which may know nothing of those."""
 
 
 class Failure(msgspec.Struct, frozen=True):

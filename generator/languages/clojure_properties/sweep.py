@@ -17,6 +17,6 @@ class ManySeeds:
     def program(self, seeds: Sequence[int]) -> Program:
         return replace(self.request, seeds=tuple(seeds)).program(self.source)
 
-    def passed(self, outcome: Outcome) -> int:
+    def passed(self, outcome: Outcome) -> int | None:
         finished = Report.of(outcome).finished
-        return finished.passed if finished else 0
+        return finished.passed if finished and outcome.last.succeeded else None

@@ -131,6 +131,10 @@ def test_quick_seeds_share_a_run_and_get_the_verdicts_that_they_get_alone(panel,
     assert counted.call_count < 250
 
 
+def test_an_outcome_that_counts_no_seeds_stands_for_none(everything):
+    assert LANGUAGE.sweep(PropertyOptions()).passed(everything[1][0]) is None
+
+
 def test_a_failure_amid_a_shared_run_is_kept_though_it_does_not_come_back(panel):
     (case,) = (case for case in swept(panel, "tires-once", "0-119") if case.signature)
     assert case.verdict is Verdict.UNSTABLE and case.history[-1] == case.key - 1

@@ -90,7 +90,7 @@
     ;; As in clojure.main, a throw loses what was not flushed.
     (flush)))
 
-;; Programs open with a `require` and with our own helpers, which are a third of the compiler's work. The world that
+;; Programs open with a `require` and with our own helpers, which are a quarter of the compiler's work. The world that
 ;; such an opening leaves is kept, and a later program with the very same opening goes on from there.
 (def helper #"\n{0,2}\((?:require '\[clojure\.|defn smith-)[^\n]*\n(?: [^\n]*\n){0,40}")
 (def ^Map openings (java.util.HashMap.))
